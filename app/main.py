@@ -1,13 +1,12 @@
 """The entry points of the HTTP service.
 
-app         The default application, which `card-referee serve` runs.
+app         The result of `create_app()`, which `card-referee serve` runs.
 create_app  Builds an ordinary FastAPI application.
 router      The /v1 endpoints, to include in another application.
 """
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from fastapi import FastAPI, params
 from fastapi.middleware.cors import CORSMiddleware
@@ -19,7 +18,6 @@ from .web import config, descriptions
 from .web.auth import ApiKeyMiddleware, preload_api_keys
 from .web.docs import add_docs
 from .web.exception_handlers import EXCEPTION_HANDLERS
-from .web.fast_path import FastPathApp
 from .web.openapi import build_document
 from .web.routes import health_route, router
 
@@ -37,18 +35,12 @@ def create_app(
         telemetry: FastAPI's OpenTelemetry configuration, or `None` for its defaults.
 
     Returns:
-        A new application, to run or to mount. It has no fast path.
+        A new application, to run or to mount.
 
     Raises:
         ValueError: The API key setting in the environment is invalid.
     """
-    return _build_app(FastAPI, dependencies, telemetry)
-
-
-def _build_app[App: FastAPI](
-    app_class: type[App], dependencies: Sequence[params.Depends], telemetry: TelemetryConfig | None
-) -> App:
-    app = app_class(
+    app = FastAPI(
         title="Card Referee",
         version=__version__,
         description=descriptions.SERVICE,
@@ -67,29 +59,15 @@ def _build_app[App: FastAPI](
     app.openapi = partial(build_document, app)  # type: ignore[method-assign]
     preload_api_keys(app)
     app.add_middleware(ApiKeyMiddleware, application=app)
-    if cors_options := _build_cors_options():
-        app.add_middleware(CORSMiddleware, **cors_options)
+    if origins := config.read_cors_origins():
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After"],
+        )
     return app
 
 
-def _build_cors_options() -> dict[str, Any] | None:
-    origins = config.read_cors_origins()
-    if not origins:
-        return None
-    return {
-        "allow_origins": origins,
-        "allow_methods": ["GET", "POST"],
-        "allow_headers": ["*"],
-        "expose_headers": ["Retry-After"],
-    }
-
-
-def _create_default_app() -> FastAPI:
-    if config.is_telemetry_enabled():
-        return create_app()  # Telemetry must see every request, so there is no fast path.
-    app = _build_app(FastPathApp, (), {"tracing": False, "metrics": False, "logs": False})
-    app.enable_fast_path(_build_cors_options())
-    return app
-
-
-app = _create_default_app()
+app = create_app()

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import anyio
 from starlette.requests import Request
-from starlette.types import Message, Receive, Scope
+from starlette.types import Receive, Scope
 
 from .problems import make_disconnect_error
 
@@ -37,16 +37,6 @@ def get_route_path(scope: Scope) -> str:
     path: str = scope["path"]
     root_path = scope.get("root_path")
     return path.removeprefix(root_path) if root_path and path.startswith(f"{root_path}/") else path
-
-
-def replay_message(message: Message, receive: Receive) -> Receive:
-    """Return a `receive` that yields `message` first, and then delegates to `receive`."""
-    pending_messages = [message]
-
-    async def receive_with_replay() -> Message:
-        return pending_messages.pop() if pending_messages else await receive()
-
-    return receive_with_replay
 
 
 def make_failing_receive(error: Exception) -> Receive:

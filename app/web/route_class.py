@@ -42,11 +42,6 @@ def get_error_fields(request: Request) -> ExerciseErrorFields:
 
 class RefereeRoute(APIRoute):
     @override
-    def __eq__(self, other: object) -> bool:
-        """Compare by identity. Starlette's comparison ignores differences such as dependencies."""
-        return self is other
-
-    @override
     async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Convert `ProblemError` to a response only here, so dependencies with `yield` see it."""
         reservation = MemoryReservation(scope)

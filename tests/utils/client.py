@@ -26,20 +26,7 @@ RANK_ONLY_BODY = b'{"player1": "KQ3", "player2": "3Q9"}'
 
 def create_client(app=app):
     """Return an `httpx.AsyncClient` that calls `app` in process."""
-
-    async def call_app(scope, receive, send):
-        # A server delivers a small body in one ASGI message, but httpx appends an empty message.
-        content_length = int(dict(scope["headers"]).get(b"content-length", -1))
-
-        async def receive_merged():
-            message = await receive()
-            if len(message.get("body", b"")) == content_length > 0:
-                return await receive() | {"body": message["body"]}
-            return message
-
-        await app(scope, receive_merged, send)
-
-    transport = httpx.ASGITransport(call_app, raise_app_exceptions=False)
+    transport = httpx.ASGITransport(app, raise_app_exceptions=False)
     return httpx.AsyncClient(transport=transport, base_url="http://localhost")
 
 

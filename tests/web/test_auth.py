@@ -11,7 +11,7 @@ from starlette.routing import Mount
 from starlette.testclient import WebSocketDenialResponse
 
 from card_referee.cli.main import main
-from card_referee.main import _create_default_app, create_app, router
+from card_referee.main import create_app, router
 from tests.utils.client import POST_PATHS, SUITED_PATH, VALID_REQUESTS, send_request
 from tests.utils.server import BIN_DIRECTORY, COMMAND, reserve_port, run_server
 
@@ -158,7 +158,7 @@ def set_keys_in_lifespan(app, monkeypatch, keys):
     return app
 
 
-@pytest.mark.parametrize("make_app", [create_parent_app, create_app, _create_default_app])
+@pytest.mark.parametrize("make_app", [create_parent_app, create_app])
 @pytest.mark.parametrize("phase", ["in lifespan", "after startup"])
 def test_api_keys_set_before_first_request_are_enforced(monkeypatch, make_app, phase):
     app = make_app()
@@ -173,16 +173,15 @@ def test_api_keys_set_before_first_request_are_enforced(monkeypatch, make_app, p
         assert_protected(client.request, [])
 
 
-@pytest.mark.parametrize("make_app", [create_app, _create_default_app])
-def test_api_keys_set_in_startup_handler_are_enforced(monkeypatch, make_app):
-    app = make_app()
+def test_api_keys_set_in_startup_handler_are_enforced(monkeypatch):
+    app = create_app()
     app.router.on_startup.append(lambda: monkeypatch.setenv(API_KEYS_VARIABLE, RAW_API_KEYS))
     with TestClient(app) as client:
         assert_protected(client.request, [])
 
 
 def test_invalid_api_key_set_after_startup_returns_problem(monkeypatch):
-    with TestClient(_create_default_app(), raise_server_exceptions=False) as client:
+    with TestClient(create_app(), raise_server_exceptions=False) as client:
         monkeypatch.setenv(API_KEYS_VARIABLE, "${API_KEY}")
         assert client.post(SUITED_PATH, json=VALID_REQUESTS[SUITED_PATH]).json()["status"] == 500
 

@@ -172,8 +172,8 @@ def test_telemetry_reports_route(make_app, prefix):
     assert exporter.get_finished_spans()[-1].attributes["http.route"] == prefix + SUITED_PATH
 
 
-@pytest.mark.parametrize(("app", "is_traced"), [("create_app()", True), ("app", False)])
-def test_global_telemetry_provider_is_ignored_by_default_app(app, is_traced):
+@pytest.mark.parametrize("app", ["create_app()", "app"])
+def test_app_reports_to_global_telemetry_provider(app):
     script = f"""
 from fastapi.testclient import TestClient
 from opentelemetry import trace
@@ -184,7 +184,7 @@ provider.add_span_processor(export.SimpleSpanProcessor(export.ConsoleSpanExporte
 TestClient({app}).post("/v1/full-house", json=dict(cards=[]))
 """
     output = subprocess.check_output([sys.executable, "-c", script])
-    assert (b'"POST /v1/full-house"' in output) == is_traced
+    assert b'"POST /v1/full-house"' in output
 
 
 def test_dependency_with_missing_parameter_returns_problem():
