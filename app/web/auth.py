@@ -34,17 +34,16 @@ def get_api_keys(application: object) -> list[bytes]:
 
 def has_valid_api_key(scope: Scope, keys: list[bytes]) -> bool:
     """Return whether the request has one of `keys`. If `keys` is empty, no key is required."""
-    if not keys:
-        return True
-    values = [value for name, value in scope["headers"] if name == b"authorization"]
-    return len(values) == 1 and are_credentials_valid(values[0], keys)
+    return not keys or are_credentials_valid(
+        [value for name, value in scope["headers"] if name == b"authorization"], keys
+    )
 
 
-def are_credentials_valid(credentials: bytes, keys: list[bytes]) -> bool:
-    """Like `has_valid_api_key`, but for the value of the Authorization header."""
-    if not keys:
-        return True
-    scheme, _, token = credentials.partition(b" ")
+def are_credentials_valid(authorization_values: list[bytes], keys: list[bytes]) -> bool:
+    """Return whether there is exactly one Authorization header, and it has one of `keys`."""
+    if len(authorization_values) != 1:
+        return False
+    scheme, _, token = authorization_values[0].partition(b" ")
     is_valid = False
     for key in keys:  # Compare with every key, so that the duration reveals nothing.
         is_valid |= compare_digest(token.strip(), key)

@@ -13,6 +13,9 @@ MAX_BODY_BYTES: int = 2 * 2**20
 SMALL_BODY_BYTES: int = 16 * 2**10  # A body up to this size needs no memory reservation.
 MEMORY_BUDGET_BYTES: int = 192 * 2**20  # For all larger bodies of one worker, once parsed.
 
+# The fast path waits this long for a body that is sent separately from its headers.
+FAST_PATH_BODY_WAIT_SECONDS: float = 0.02
+
 # Batches.
 MAX_BATCH_ITEM_COUNT: int = 10_000
 BATCH_TIME_SLICE_SECONDS: float = 0.004  # The longest time that a batch blocks the event loop.

@@ -1,6 +1,7 @@
 """HTTP errors as RFC 9457 problems."""
 
 from collections.abc import Mapping
+from email.utils import formatdate
 from functools import partial
 from http.client import responses
 from typing import Annotated, Any, Literal, TypedDict
@@ -60,6 +61,14 @@ class ProblemError(Exception):
 
     def to_response(self) -> Response:
         return Response(orjson.dumps(self.problem), self.status, self.headers, MEDIA_TYPE)
+
+    def to_http_bytes(self) -> bytes:
+        """Return the last response of a connection. zttp cannot serialize one after an error."""
+        response = self.to_response()
+        response.headers.update({"date": formatdate(usegmt=True), "connection": "close"})
+        lines = [f"HTTP/1.1 {self.status} {self.problem['title']}"]
+        lines += map(": ".join, response.headers.items())
+        return "\r\n".join([*lines, "", ""]).encode() + response.body
 
 
 # Each of these creates a new exception, because a raised instance keeps its traceback alive.

@@ -6,7 +6,6 @@ No request creates a timer. Each state sets a read deadline, which one periodic 
 import asyncio
 import math
 import time
-from email.utils import formatdate
 from enum import Enum, auto
 from typing import cast, override
 
@@ -19,7 +18,7 @@ from .request_buffer import PipelineFlowControl, RequestBuffer
 from .transport import CoalescingTransport
 
 
-class _State(Enum):
+class State(Enum):
     IDLE = auto()  # The keep-alive timeout applies, or the header timeout on a new connection.
     READING_HEADERS = auto()  # The header timeout applies to all of the headers.
     READING_BODY = auto()  # The body timeout applies between two reads.
@@ -44,7 +43,7 @@ class Protocol(ZttpProtocol):
         "_state",
         "_timer",
     )
-    _state: _State
+    _state: State
     _read_deadline: float
     _timer: asyncio.TimerHandle
 
@@ -58,7 +57,7 @@ class Protocol(ZttpProtocol):
         self._input = RequestBuffer()
         self.transport = cast(asyncio.Transport, self._output)
         self.flow = PipelineFlowControl(transport, self._input)
-        self._set_state(_State.IDLE, config.HEADER_TIMEOUT_SECONDS)
+        self._set_state(State.IDLE, config.HEADER_TIMEOUT_SECONDS)
         self._check_timeouts(self.loop.time())
 
     @override
@@ -67,13 +66,13 @@ class Protocol(ZttpProtocol):
 
     @override
     def connection_lost(self, exc: Exception | None) -> None:
-        self._state = _State.CLOSED
+        self._state = State.CLOSED
         self._timer.cancel()
         super().connection_lost(exc)
         # This breaks the reference cycle between the protocol and the transport.
         self._output.close = self._raw_transport.close
 
-    def _set_state(self, state: _State, timeout_seconds: float = math.inf) -> None:
+    def _set_state(self, state: State, timeout_seconds: float = math.inf) -> None:
         self._state = state
         self._read_deadline = self.loop.time() + timeout_seconds
 
@@ -81,9 +80,9 @@ class Protocol(ZttpProtocol):
 
     @override
     def data_received(self, data: bytes) -> None:
-        if self._state is _State.LINGERING:
+        if self._state is State.LINGERING:
             self._extend_linger()
-        elif self._state is not _State.CLOSED:
+        elif self._state is not State.CLOSED:
             self._input.data += data
             self._parse_input()
             # Reading continues below the limit, because a paused socket reports no disconnect.
@@ -91,16 +90,15 @@ class Protocol(ZttpProtocol):
                 self.flow.pause_reading()
 
     def _parse_input(self) -> None:
-        data = self._input.data
-        while data and self._state is not _State.RESPONDING:
-            if self._state is _State.IDLE and data[0] in b"\r\n":
-                data[:] = data.lstrip(b"\r\n")  # Some clients send an empty line after a body.
+        while (data := self._input.data) and self._state is not State.RESPONDING:
+            if self._state is State.IDLE and data[0] in b"\r\n":
+                self._input.data = data.lstrip(b"\r\n")  # Some clients add a line after a body.
                 continue
             try:
                 event = self._input.feed_parser(self.conn)
                 if isinstance(event, zttp.Request):
                     self._start_request(event)
-                elif self._state is _State.IDLE:
+                elif self._state is State.IDLE:
                     self._start_headers()
                 else:
                     self.handle_events(event)
@@ -110,18 +108,18 @@ class Protocol(ZttpProtocol):
 
     def _start_headers(self) -> None:
         if self._is_first_request:
-            self._state = _State.READING_HEADERS  # The timeout started with the connection.
+            self._state = State.READING_HEADERS  # The timeout started with the connection.
         else:
-            self._set_state(_State.READING_HEADERS, config.HEADER_TIMEOUT_SECONDS)
+            self._set_state(State.READING_HEADERS, config.HEADER_TIMEOUT_SECONDS)
 
     def _start_request(self, request: zttp.Request) -> None:
         self._is_first_request = False
-        self._state = _State.READING_HEADERS
+        self._state = State.READING_HEADERS
         self.handle_events(request)
         cycle = self.cycle
         # uvicorn may have rejected or upgraded the request, and an eager task may have responded.
-        if self._state is _State.READING_HEADERS and not cycle.response_complete:
-            self._state = _State.READING_BODY
+        if self._state is State.READING_HEADERS and not cycle.response_complete:
+            self._state = State.READING_BODY
             self._configure_keep_alive(request)
         self._update_body_state()
 
@@ -139,18 +137,18 @@ class Protocol(ZttpProtocol):
     def _update_body_state(self) -> None:
         """Update the state and the read deadline after the parser has received body data."""
         cycle, state = self.cycle, self._state
-        if state is _State.READING_BODY and not cycle.more_body:
-            self._state, self._read_deadline = _State.RESPONDING, math.inf
+        if state is State.READING_BODY and not cycle.more_body:
+            self._state, self._read_deadline = State.RESPONDING, math.inf
             cycle.scope[BODY_RECEIVED_KEY] = True  # type: ignore[literal-required]
             if self._expects_continue and not cycle.response_started:
                 cycle.keep_alive = time.monotonic() < self.deadline
-        elif state is _State.READING_BODY:
+        elif state is State.READING_BODY:
             # A route's own body timeout must expire first, so that its 408 passes through the
             # middleware. This one covers other readers, such as a parent application's middleware.
             timeout_seconds = config.BODY_TIMEOUT_SECONDS + config.TIMEOUT_CHECK_INTERVAL_SECONDS
-            self._set_state(_State.READING_BODY, timeout_seconds)
-        elif state is _State.DISCARDING_BODY and not cycle.more_body:
-            self._set_state(_State.IDLE, self.timeout_keep_alive)
+            self._set_state(State.READING_BODY, timeout_seconds)
+        elif state is State.DISCARDING_BODY and not cycle.more_body:
+            self._set_state(State.IDLE, self.timeout_keep_alive)
 
     @override
     def on_response_complete(self) -> None:
@@ -159,18 +157,23 @@ class Protocol(ZttpProtocol):
         if self.transport.is_closing():
             return
         if self.cycle.more_body:
-            self._set_state(_State.DISCARDING_BODY, config.BODY_TIMEOUT_SECONDS)
+            self._set_state(State.DISCARDING_BODY, config.BODY_TIMEOUT_SECONDS)
+            self.flow.resume_reading()
         else:
             self.conn.start_next_cycle()
-            self._set_state(_State.IDLE, self.timeout_keep_alive)
+            self._start_next_request()
+
+    def _start_next_request(self) -> None:
+        self._set_state(State.IDLE, self.timeout_keep_alive)
+        if self._input.data:
             self._parse_input()
         self.flow.resume_reading()
 
     @override
     def handle_websocket_upgrade(self, event: zttp.Request) -> None:
         """Stop the timeout checks, and pass the raw transport to the WebSocket protocol."""
-        self._state = _State.CLOSED
-        self._input.data.clear()
+        self._state = State.CLOSED
+        self._input.data = b""
         self._timer.cancel()
         self._output.flush()
         self.flow.resume_reading()
@@ -192,7 +195,7 @@ class Protocol(ZttpProtocol):
         now = self.loop.time()
         elapsed_seconds = now - previous_check_time
         delay_seconds = config.TIMEOUT_CHECK_INTERVAL_SECONDS
-        if self._state is _State.IDLE and self.cycle is not None:
+        if self._state is State.IDLE and self.cycle is not None:
             self._release_previous_request()
         self._output.update_lag(elapsed_seconds)
         if self._output.lag_seconds >= config.WRITE_TIMEOUT_SECONDS:
@@ -212,15 +215,15 @@ class Protocol(ZttpProtocol):
 
     def _is_read_timeout_suspended(self) -> bool:
         """Return whether the client may be waiting for the server, or reading a response."""
-        if self._state is _State.READING_BODY:
+        if self._state is State.READING_BODY:
             cycle = self.cycle
             return self.flow.read_paused or cycle.waiting_for_100_continue or cycle.response_started
         return self._raw_transport.get_write_buffer_size() > 0 and not self._is_shutdown_grace_over
 
     def _on_read_timeout(self) -> None:
-        if self._state is _State.READING_BODY:
+        if self._state is State.READING_BODY:
             self._close_with_problem(problems.make_timeout_error())
-        elif self._state is _State.LINGERING:
+        elif self._state is State.LINGERING:
             self._raw_transport.abort()
         else:
             self._close()
@@ -231,32 +234,32 @@ class Protocol(ZttpProtocol):
     def shutdown(self) -> None:
         """Close the connection after the current request, or after `SHUTDOWN_GRACE_SECONDS`."""
         self.retire(within=0)
-        if self._state is not _State.READING_HEADERS:
+        if self._state is not State.READING_HEADERS:
             super().shutdown()
         self.loop.call_later(config.SHUTDOWN_GRACE_SECONDS, self._end_shutdown_grace)
 
     def _end_shutdown_grace(self) -> None:
         self._is_shutdown_grace_over = True
-        if self._state is _State.CLOSED:
+        if self._state is State.CLOSED:
             self._raw_transport.abort()
-        elif self._state is not _State.LINGERING:
+        elif self._state is not State.LINGERING:
             self._close_with_problem(problems.make_shutdown_error())
 
     def _close_with_problem(self, error: problems.ProblemError) -> None:
         """Send the problem unless the request's response has started, and close the connection."""
-        is_between_requests = self._state in (_State.IDLE, _State.READING_HEADERS)
+        is_between_requests = self._state in (State.IDLE, State.READING_HEADERS)
         if is_between_requests or not self.cycle.response_started:
-            self._output.write(_serialize_problem(error))
+            self._output.write(error.to_http_bytes())
         self._close_with_linger()
 
     def _close(self) -> None:
         """Close the connection once the output is sent. uvicorn calls it as `transport.close`."""
-        if self._state in (_State.LINGERING, _State.CLOSED):
+        if self._state in (State.LINGERING, State.CLOSED):
             return
-        if self._input.data or self._state in (_State.READING_BODY, _State.DISCARDING_BODY):
+        if self._input.data or self._state in (State.READING_BODY, State.DISCARDING_BODY):
             self._close_with_linger()
         else:
-            self._set_state(_State.CLOSED)
+            self._set_state(State.CLOSED)
             self._output.flush()
             self._raw_transport.close()
 
@@ -267,8 +270,8 @@ class Protocol(ZttpProtocol):
         """
         self._output.flush()
         self._output.is_write_closed = True
-        self._input.data.clear()
-        self._state = _State.LINGERING
+        self._input.data = b""
+        self._state = State.LINGERING
         self._linger_deadline = self.loop.time() + config.MAX_LINGER_SECONDS
         self._extend_linger()
         if not self._raw_transport.is_closing():
@@ -281,12 +284,3 @@ class Protocol(ZttpProtocol):
 
     def _extend_linger(self) -> None:
         self._read_deadline = min(self.loop.time() + config.LINGER_SECONDS, self._linger_deadline)
-
-
-def _serialize_problem(error: problems.ProblemError) -> bytes:
-    """Return a complete HTTP response. zttp cannot serialize one after a parse error."""
-    response = error.to_response()
-    response.headers.update({"date": formatdate(usegmt=True), "connection": "close"})
-    lines = [f"HTTP/1.1 {error.status} {error.problem['title']}"]
-    lines += map(": ".join, response.headers.items())
-    return "\r\n".join([*lines, "", ""]).encode() + response.body

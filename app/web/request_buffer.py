@@ -12,14 +12,20 @@ from uvicorn.protocols.http.flow_control import FlowControl
 
 from . import config
 
-_TERMINATOR = b"\r\n\r\n"  # This ends a request's headers, and a chunked body.
+TERMINATOR = b"\r\n\r\n"  # This ends a request's headers, and a chunked body.
+
+
+def get_content_length(request: zttp.Request) -> int:
+    # The parser has validated the value, but int() rejects thousands of leading zeros.
+    digits = request.headers.get(b"content-length", b"")  # type: ignore[union-attr]
+    return int(digits.lstrip(b"0") or 0)
 
 
 class RequestBuffer:
     """Splits input wherever a request can end. Only the parser decides whether it does end."""
 
     def __init__(self) -> None:
-        self.data = bytearray()
+        self.data = b""  # Unlike a bytearray, this needs no copy of a read with one request.
         self._remaining_body_bytes = 0
         self._previous_suffix = b""  # A terminator can be split between two reads.
 
@@ -30,30 +36,28 @@ class RequestBuffer:
             return parser.next_event()
         end = self._find_segment_end()
         event = parser.receive_event(self.data[:end])
-        del self.data[:end]
+        self.data = self.data[end:]
         if isinstance(event, zttp.Request):
-            # The parser has validated the value, but int() rejects thousands of leading zeros.
-            content_length = event.headers.get(b"content-length", b"")  # type: ignore[union-attr]
-            self._remaining_body_bytes = int(content_length.lstrip(b"0") or 0)
+            self._remaining_body_bytes = get_content_length(event)
             self._feed_body(parser)
         return event
 
     def _find_segment_end(self) -> int:
         """Return the index in `data` after the next terminator, or else the length of `data`."""
         suffix = self._previous_suffix
-        searched = suffix + self.data if suffix else self.data
-        index = searched.find(_TERMINATOR)
+        searched = suffix + self.data
+        index = searched.find(TERMINATOR)
         if index < 0:
-            self._previous_suffix = bytes(searched[-len(_TERMINATOR) :])
+            self._previous_suffix = searched[-len(TERMINATOR) :]
             return len(self.data)
         self._previous_suffix = b""
-        return index + len(_TERMINATOR) - len(suffix)
+        return index + len(TERMINATOR) - len(suffix)
 
     def _feed_body(self, parser: zttp.H1Connection) -> None:
         if body := self.data[: self._remaining_body_bytes]:
             parser.receive_data(body)
             self._remaining_body_bytes -= len(body)
-            del self.data[: len(body)]
+            self.data = self.data[len(body) :]
 
 
 class PipelineFlowControl(FlowControl):

@@ -5,8 +5,9 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import override
+from typing import Any, override
 
 import uvicorn
 from uvicorn.config import STARTUP_FAILURE
@@ -15,6 +16,9 @@ from uvicorn.supervisors import Multiprocess
 
 from . import config
 from .api_keys import ApiKeyConfigError, load_api_keys
+from .auth import get_api_keys
+from .fast_path import FastPath, FastPathProtocol
+from .instrumentation import find_instrumentation
 from .log_config import configure_logging, logger
 from .protocol import Protocol
 
@@ -32,6 +36,10 @@ _MACOS_OPEN_FILE_LIMIT = 10_240  # macOS rejects its infinite hard limit as a so
 
 
 class _WorkerConfig(uvicorn.Config):
+    def __init__(self, user_app: str | None, **options: Any) -> None:  # noqa: ANN401
+        super().__init__(user_app or _DEFAULT_APP, **options)
+        self._has_user_app = bool(user_app)
+
     @override
     def configure_logging(self) -> None:
         """Configure logging. uvicorn calls this in the parent process and in each worker."""
@@ -43,6 +51,7 @@ class _WorkerConfig(uvicorn.Config):
         """Load the application in a worker process, and tune that process's interpreter."""
         try:
             super().load()
+            self._configure_fast_path()
         except (Exception, SystemExit) as error:
             _log_load_failure(error)
             # With any other exit status, the supervisor would restart the worker indefinitely.
@@ -51,6 +60,15 @@ class _WorkerConfig(uvicorn.Config):
         # By default, the event loop waits 5 ms for the GIL after every system call while a thread
         # calculates odds.
         sys.setswitchinterval(0.0005)
+
+    def _configure_fast_path(self) -> None:
+        app = self.load_app()
+        if cause := "--app is set" if self._has_user_app else find_instrumentation(app):
+            logger.info("The fast path is off, because %s.", cause)
+            return
+        fast_path = FastPath(get_api_keys(app), has_cors=bool(config.read_cors_origins()))
+        self.http_protocol_class = partial(FastPathProtocol, fast_path)  # type: ignore[assignment]
+        logger.info("The fast path is on.")
 
 
 class _WorkerSupervisor(Multiprocess):
@@ -88,7 +106,7 @@ def serve(
         _log_load_failure(error)
         return STARTUP_FAILURE
     server_config = _WorkerConfig(
-        app or _DEFAULT_APP,
+        app,
         workers=workers,
         http=Protocol,
         ws="auto" if app else "none",

@@ -47,6 +47,13 @@ class Server:
         return int(user_ticks) + int(system_ticks)
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, "The condition was still false after 30 s."
+        time.sleep(0.01)
+
+
 def reserve_port():
     """Return a port that a server can bind, and that the kernel will not assign to another test."""
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -18,17 +18,17 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from card_referee.web.server import _create_listener, _format_url, _raise_open_file_limit
 from tests.utils.client import RANK_ONLY_BODY, RANK_ONLY_PATH, SHOWDOWN_PATH, build_raw_request
-from tests.utils.server import BIN_DIRECTORY, COMMAND, build_serve_command, reserve_port, run_server
+from tests.utils.server import (
+    BIN_DIRECTORY,
+    COMMAND,
+    build_serve_command,
+    reserve_port,
+    run_server,
+    wait_until,
+)
 from tests.web.sockets import INVALID_ITEMS_BATCH, linux_only, read_response, send_raw_request
 
 TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d{4} ")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @linux_only
@@ -145,7 +145,7 @@ def test_serve_logs_timestamp_on_every_line(tmp_path, workers):
 def test_serve_logs_docs_url_and_key_requirement_at_any_log_level(has_key):
     env = {"CARD_REFEREE_API_KEYS": "k1"} if has_key else {}
     with run_server(COMMAND, "serve", "--log-level=critical", env=env) as server:
-        url_line, key_line = server.log.splitlines()
+        url_line, key_line, _ = server.log.splitlines()
     assert url_line.endswith(f"{server.url}/docs")
     assert ("No API key is required" not in key_line) == has_key
 
