@@ -32,10 +32,11 @@ MAX_LINGER_SECONDS: float = 4  # or for this long in total.
 MAX_PIPELINED_BYTES: int = 64 * 2**10
 MAX_COALESCED_BYTES: int = 16 * 2**10  # More output than this is written immediately.
 
-# Shutdown.
+# Shutdown. The first three limits apply to `serve`.
 LAME_DUCK_SECONDS: int = 1  # After SIGTERM, requests are served but connections are not reused.
 SHUTDOWN_GRACE_SECONDS: float = 6  # In-flight requests then have this long to finish.
 SHUTDOWN_TIMEOUT_SECONDS: int = 11  # Tasks are then cancelled. It exceeds the grace and the linger.
+SHUTDOWN_MARGIN_SECONDS: float = 0.5  # Under plain uvicorn, the 503 precedes its timeout by this.
 
 # Odds. The time of a job is estimated from its cost.
 MAX_INLINE_ODDS_SECONDS: float = 0.002  # Exact odds up to this time run on the event loop.

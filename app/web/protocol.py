@@ -232,11 +232,15 @@ class Protocol(ZttpProtocol):
 
     @override
     def shutdown(self) -> None:
-        """Close the connection after the current request, or after `SHUTDOWN_GRACE_SECONDS`."""
+        """Close the connection after the current request, or when the grace period ends."""
         self.retire(within=0)
         if self._state is not State.READING_HEADERS:
             super().shutdown()
-        self.loop.call_later(config.SHUTDOWN_GRACE_SECONDS, self._end_shutdown_grace)
+        if (timeout_seconds := self.config.timeout_graceful_shutdown) is not None:
+            latest_seconds = timeout_seconds - config.SHUTDOWN_MARGIN_SECONDS
+            # `serve` has a shorter grace period, which leaves time to linger.
+            grace_seconds = getattr(self.config, "shutdown_grace_seconds", latest_seconds)
+            self.loop.call_later(grace_seconds, self._end_shutdown_grace)
 
     def _end_shutdown_grace(self) -> None:
         self._is_shutdown_grace_over = True

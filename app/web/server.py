@@ -39,6 +39,7 @@ class _WorkerConfig(uvicorn.Config):
     def __init__(self, user_app: str | None, **options: Any) -> None:  # noqa: ANN401
         super().__init__(user_app or _DEFAULT_APP, **options)
         self._has_user_app = bool(user_app)
+        self.shutdown_grace_seconds = config.SHUTDOWN_GRACE_SECONDS  # `Protocol` reads this.
 
     @override
     def configure_logging(self) -> None:

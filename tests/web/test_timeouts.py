@@ -5,6 +5,7 @@ import math
 import re
 import socket
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -82,11 +83,24 @@ def run_connection(schedule, **options):
     return asyncio.run(simulate_client(schedule, **options), loop_factory=ManualClockLoop)
 
 
+def make_serve_config(application, **options):
+    server_config = uvicorn.Config(
+        application, timeout_graceful_shutdown=config.SHUTDOWN_TIMEOUT_SECONDS, **options
+    )
+    server_config.shutdown_grace_seconds = config.SHUTDOWN_GRACE_SECONDS
+    return server_config
+
+
 async def simulate_client(
-    schedule, application=app, keep_alive_seconds=75, shutdown_seconds=None, bytes_per_second=10**6
+    schedule,
+    application=app,
+    keep_alive_seconds=75,
+    shutdown_seconds=None,
+    bytes_per_second=10**6,
+    make_config=make_serve_config,
 ):
     loop, (client, accepted) = asyncio.get_running_loop(), socket.socketpair()
-    server_config = uvicorn.Config(
+    server_config = make_config(
         application, log_config=None, ws="none", timeout_keep_alive=keep_alive_seconds
     )
     state = ServerState()
@@ -287,6 +301,22 @@ def test_shutdown_returns_503_after_grace_period(schedule, application, expected
     assert (actual.statuses, actual.eof_seconds) == ([503], 6)
     assert actual.close_seconds == expected_close_seconds < config.SHUTDOWN_TIMEOUT_SECONDS
     assert b"connection: close" in actual.received
+
+
+@pytest.mark.parametrize(
+    ("timeout_seconds", "expected_status", "expected_seconds"),
+    [(None, 200, 100), (120, 200, 100), (30, 503, 29.5), (2, 503, 1.5), (0, 503, 0)],
+)
+def test_shutdown_follows_graceful_timeout_of_plain_uvicorn(
+    timeout_seconds, expected_status, expected_seconds
+):
+    actual = run_connection(
+        {0: REQUEST},
+        application=slow_app,
+        shutdown_seconds=0,
+        make_config=partial(uvicorn.Config, timeout_graceful_shutdown=timeout_seconds),
+    )
+    assert (actual.statuses, actual.eof_seconds) == ([expected_status], expected_seconds)
 
 
 @pytest.mark.parametrize(
