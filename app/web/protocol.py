@@ -279,8 +279,7 @@ class Protocol(ZttpProtocol):
         self._linger_deadline = self.loop.time() + config.MAX_LINGER_SECONDS
         self._extend_linger()
         if not self._raw_transport.is_closing():
-            if self._raw_transport.can_write_eof():  # TLS has no half-close.
-                self._raw_transport.write_eof()
+            self._output.write_eof()
             self.flow.resume_reading()
         # The application sees a disconnect now, but a shutdown must wait for the socket to close.
         super().connection_lost(ConnectionAbortedError())

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 from . import config
@@ -42,6 +43,12 @@ class CoalescingTransport:
         if data and not self.is_closing():
             self._raw_transport.write(data)
             self._bytes_written += len(data)
+
+    def write_eof(self) -> None:
+        if self._raw_transport.can_write_eof():  # TLS has no half-close.
+            # If the client has closed, asyncio raises here. The next read reports the disconnect.
+            with suppress(OSError):
+                self._raw_transport.write_eof()
 
     def _flush_all(self) -> None:
         transports = self._flush_queue.copy()

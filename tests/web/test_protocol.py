@@ -3,6 +3,7 @@
 import json
 import random
 import resource
+import signal
 import socket
 import ssl
 import struct
@@ -25,7 +26,14 @@ from tests.utils.client import (
     build_raw_request,
     build_request_head,
 )
-from tests.utils.server import BIN_DIRECTORY, COMMAND, build_serve_command, reserve_port, run_server
+from tests.utils.server import (
+    BIN_DIRECTORY,
+    COMMAND,
+    build_serve_command,
+    reserve_port,
+    run_server,
+    wait_until,
+)
 from tests.web.sockets import INVALID_ITEMS_BATCH, linux_only, read_response, send_raw_request
 
 
@@ -205,6 +213,21 @@ def test_protocol_logs_no_error_on_client_disconnect(server):
                 connection.sendall(raw_request)
     assert send_raw_request(server, batch)[0] == 200
     assert "ERROR" not in server.log
+
+
+@linux_only
+def test_protocol_logs_no_error_if_client_closes_before_half_close():
+    port = reserve_port()
+    command = [BIN_DIRECTORY / "uvicorn", "card_referee.main:app", f"--port={port}"]
+    command += ["--loop=asyncio", "--http=card_referee.web.protocol:Protocol"]
+    with run_server(*command, port=port) as server:
+        server.process.send_signal(signal.SIGSTOP)  # The client must close before the response.
+        with server.connect() as connection:
+            connection.sendall(b"not HTTP\r\n\r\n")
+        server.process.send_signal(signal.SIGCONT)
+        wait_until(lambda: "Invalid HTTP" in server.log)
+        assert send_raw_request(server, build_raw_request())[0] == 200
+        assert "Traceback" not in server.log
 
 
 def test_protocol_closes_stalled_connections_and_keeps_active_ones():
