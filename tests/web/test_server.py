@@ -90,6 +90,24 @@ def test_shutdown_rejects_new_connections_with_multiple_workers():
         assert read_response(in_flight)[0] == 200
 
 
+@pytest.mark.parametrize("module_name", ["card_referee.rules", "uvicorn", "user_app"])
+def test_serve_handles_sigterm_during_import(tmp_path, module_name):
+    """Status 0 shows that a handler ran. Without one, PID 1 would ignore the signal."""
+    (tmp_path / "user_app.py").write_text("from card_referee.main import app")
+    (tmp_path / "sitecustomize.py").write_text(f"""
+import signal, sys
+class SignallingFinder:
+    def find_spec(name, *_):
+        if name == {module_name!r}:
+            signal.raise_signal(signal.SIGTERM)
+sys.meta_path.insert(0, SignallingFinder)
+""")
+    command = [COMMAND, "serve", "--port=0", "--app=user_app:app"]
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+    result = subprocess.run(command, env=env, capture_output=True, timeout=30)
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
 def test_serve_disables_access_log_and_cors_by_default(server):
     response = httpx.get(f"{server.url}/healthz", headers={"origin": "https://a.example"})
     assert "access-control-allow-origin" not in response.headers
