@@ -223,9 +223,9 @@ def test_protocol_logs_no_error_if_client_closes_before_half_close():
     with run_server(*command, port=port) as server:
         server.process.send_signal(signal.SIGSTOP)  # The client must close before the response.
         with server.connect() as connection:
-            connection.sendall(b"not HTTP\r\n\r\n")
+            connection.sendall(build_raw_request(RANK_ONLY_BODY, "Connection: close") + b"\r\n")
         server.process.send_signal(signal.SIGCONT)
-        wait_until(lambda: "Invalid HTTP" in server.log)
+        wait_until(lambda: RANK_ONLY_PATH in server.log)
         assert send_raw_request(server, build_raw_request())[0] == 200
         assert "Traceback" not in server.log
 
