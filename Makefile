@@ -50,10 +50,10 @@ pins: $(VENV)/dev.installed
 	$(PIP_COMPILE) pyproject.toml -o requirements/run.txt
 	$(PIP_COMPILE) pyproject.toml --extra telemetry -c requirements/run.txt \
 		-o requirements/telemetry.txt
-	$(PIP_COMPILE) pyproject.toml --extra telemetry --group test -c requirements/telemetry.txt \
-		-o requirements/test.txt
-	$(PIP_COMPILE) pyproject.toml --extra telemetry --group dev -c requirements/test.txt \
+	$(PIP_COMPILE) pyproject.toml --extra telemetry --group dev -c requirements/telemetry.txt \
 		-o requirements/dev.txt
+	$(PIP_COMPILE) pyproject.toml --extra telemetry --group test -c requirements/dev.txt \
+		-o requirements/test.txt
 	$(PIP_COMPILE) --group generator -o requirements/generator.txt
 
 upgrade: PIP_COMPILE_OPTIONS = --upgrade
