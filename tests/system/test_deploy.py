@@ -1,12 +1,17 @@
 """Tests of the Kubernetes manifest and the nginx configuration in deploy/."""
 
 import json
+import socket
 import subprocess
 import time
 from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
 
 from tests.utils.proxy import run_proxy
 from tests.utils.server import BIN_DIRECTORY, PROJECT_ROOT, run_server
+from tests.web.sockets import read_response
 
 
 def test_kubernetes_manifest_matches_schema():
@@ -39,3 +44,23 @@ def test_nginx_loses_no_request_during_rolling_restart(tmp_path):
     summary = json.loads(output.splitlines()[-1])
     assert summary["error_count"] == 0
     assert summary["requests_per_second"] > 0
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "GET /referee/healthz HTTP/1.0",
+        *(
+            "GET /referee/healthz HTTP/1.1\r\nHost: localhost" + f"\r\nX: {'a' * length}" * count
+            for length, count in ((10_000, 1), (10_000, 6), (16_000, 4))
+        ),
+    ],
+    ids=["no Host", "10 kB", "6 times 10 kB", "4 times 16 kB"],
+)
+def test_nginx_forwards_request_that_service_accepts(server, head):
+    with (
+        run_proxy(server.port, server.port) as url,
+        socket.create_connection(("127.0.0.1", urlsplit(url).port), timeout=20) as connection,
+    ):
+        connection.sendall(f"{head}\r\n\r\n".encode())
+        assert read_response(connection) == (200, {"status": "ok"})
