@@ -22,6 +22,7 @@ def run_serve(options: argparse.Namespace) -> int:
         workers=options.workers,
         keep_alive_timeout=options.keep_alive_timeout,
         log_level=options.log_level,
+        log_config=options.log_config,
         access_log=_BOOLEAN_VALUES[options.access_log],
     )
 
@@ -30,14 +31,19 @@ def add_serve_options(parser: argparse.ArgumentParser) -> None:
     """Add the options of `serve` to `parser`. An environment variable overrides each default."""
 
     def add_option(
-        name: str, default: str, parse: Callable[[str], object], help_text: str, **kwargs: str
+        name: str,
+        default: str | None,
+        parse: Callable[[str], object],
+        help_text: str,
+        default_text: str = "none",
+        **kwargs: str,
     ) -> None:
         variable_name = config.get_option_variable(name)
         parser.add_argument(
             f"--{name}",
             type=parse,
             default=config.read_option(name) or default,
-            help=f"{help_text} (default: ${variable_name}, or {default or 'none'})",
+            help=f"{help_text} (default: ${variable_name}, or {default or default_text})",
             **kwargs,  # type: ignore[arg-type]
         )
 
@@ -58,9 +64,17 @@ def add_serve_options(parser: argparse.ArgumentParser) -> None:
     )
     add_option(
         "log-level",
-        "info",
+        None,
         _make_choice_parser(*_LOG_LEVELS),
         f"minimum level of log messages: {', '.join(_LOG_LEVELS)}",
+        default_text="the level in --log-config, or info",
+    )
+    add_option(
+        "log-config",
+        None,
+        str,
+        "logging configuration, as for uvicorn: a .json, .yaml or .ini file",
+        metavar="FILE",
     )
     add_option(
         "access-log",

@@ -1,23 +1,30 @@
-"""The logging configuration of `serve`: uvicorn's own, with a timestamp on every record."""
+"""The logging configuration of `serve`. The default is uvicorn's own, with timestamps."""
 
 import copy
-import logging.config
+import logging
+from typing import Any
 
 from uvicorn.config import LOGGING_CONFIG
 
-# `--log-level` does not apply to this logger, so the startup messages are always shown.
-logger = logging.getLogger("card_referee.serve")
+# As a child of uvicorn's logger, it has the handlers of any configuration written for uvicorn.
+logger = logging.getLogger("uvicorn.error.card_referee")
 
 _DATE_FORMAT = "%Y-%m-%dT%H:%M:%S%z"  # ISO 8601.
 
 
-def configure_logging() -> None:
+def build_default_log_config() -> dict[str, Any]:
     log_config = copy.deepcopy(LOGGING_CONFIG)
     for formatter in log_config["formatters"].values():
         formatter.update(fmt=f"%(asctime)s {formatter['fmt']}", datefmt=_DATE_FORMAT)
-    log_config["loggers"][logger.name] = log_config["loggers"]["uvicorn"].copy()
-    logging.config.dictConfig(log_config)
-    # Other libraries' warnings reach this handler. A handler on the root logger would disable
-    # `logging.basicConfig` in a user's application.
-    if logging.lastResort:
-        logging.lastResort.setFormatter(logger.handlers[0].formatter)
+    return log_config
+
+
+def adjust_loggers() -> None:
+    """Apply the settings that `serve` needs in addition to any logging configuration."""
+    logger.disabled = False
+    logger.setLevel(logging.INFO)  # The startup messages are shown at any `--log-level`.
+    # Without a root handler, other libraries' warnings reach `lastResort`. Adding a root handler
+    # would disable `logging.basicConfig` in a user's application.
+    handlers = logging.getLogger("uvicorn.error").handlers or logging.getLogger("uvicorn").handlers
+    if handlers and logging.lastResort:
+        logging.lastResort.setFormatter(handlers[0].formatter)

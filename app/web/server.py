@@ -1,6 +1,7 @@
 """Runs an application under uvicorn with production settings."""
 
 import gc
+import logging.config
 import signal
 import socket
 import sys
@@ -19,7 +20,7 @@ from .api_keys import ApiKeyConfigError, load_api_keys
 from .auth import get_api_keys
 from .fast_path import FastPath, FastPathProtocol
 from .instrumentation import find_instrumentation
-from .log_config import configure_logging, logger
+from .log_config import adjust_loggers, build_default_log_config, logger
 from .protocol import Protocol
 
 _DEFAULT_APP = "card_referee.main:app"
@@ -44,8 +45,8 @@ class _WorkerConfig(uvicorn.Config):
     @override
     def configure_logging(self) -> None:
         """Configure logging. uvicorn calls this in the parent process and in each worker."""
-        configure_logging()
-        super().configure_logging()  # This applies `log_level` and `access_log`.
+        super().configure_logging()
+        adjust_loggers()
 
     @override
     def load(self) -> None:
@@ -88,14 +89,39 @@ def serve(
     port: int,
     workers: int,
     keep_alive_timeout: int,
-    log_level: str,
+    log_level: str | None,
+    log_config: str | None,
     access_log: bool,
 ) -> int:
     """Run the server until shutdown, and return the exit status.
 
     `app` is the `module:attribute` of a user's application, or `None` for the default application.
+    `log_config` is the path of a logging configuration, whose levels `log_level` overrides.
     """
-    configure_logging()
+    if app or log_config:  # Either can name a module in the working directory.
+        sys.path.insert(0, str(Path.cwd()))
+    try:
+        # This configures logging, so it precedes the import of `app`, which may reconfigure it.
+        server_config = _WorkerConfig(
+            app,
+            workers=workers,
+            http=Protocol,
+            ws="auto" if app else "none",
+            log_config=log_config or build_default_log_config(),
+            log_level=log_level,
+            access_log=access_log,
+            # In the default application, only the access log uses the client's address.
+            proxy_headers=access_log or bool(app),
+            server_header=False,
+            timeout_keep_alive=keep_alive_timeout,
+            timeout_lame_duck=config.LAME_DUCK_SECONDS,
+            timeout_graceful_shutdown=config.SHUTDOWN_TIMEOUT_SECONDS,
+        )
+    except Exception as error:  # Each file format has its own exceptions.
+        logging.config.dictConfig(build_default_log_config())
+        cause = " ".join(f"{error} {error.__cause__ or ''}".split())
+        logger.error("Cannot load --log-config %r: %s: %s", log_config, type(error).__name__, cause)
+        return _CONFIG_FAILURE
     try:
         if app:
             _import_app(app)
@@ -106,21 +132,6 @@ def serve(
     except (Exception, SystemExit) as error:
         _log_load_failure(error)
         return STARTUP_FAILURE
-    server_config = _WorkerConfig(
-        app,
-        workers=workers,
-        http=Protocol,
-        ws="auto" if app else "none",
-        log_config=None,
-        log_level=log_level,
-        access_log=access_log,
-        # In the default application, only the access log uses the client's address.
-        proxy_headers=access_log or bool(app),
-        server_header=False,
-        timeout_keep_alive=keep_alive_timeout,
-        timeout_lame_duck=config.LAME_DUCK_SECONDS,
-        timeout_graceful_shutdown=config.SHUTDOWN_TIMEOUT_SECONDS,
-    )
     try:
         listener = _create_listener(host, port, server_config.backlog)
     except OSError as error:
@@ -150,7 +161,6 @@ def _import_app(app: str) -> None:
     module_name = app.partition(":")[0]
     if module_name.startswith("."):
         raise ImportFromStringError(f'--app must be "<module>:<attribute>", got the path "{app}".')
-    sys.path.insert(0, str(Path.cwd()))
     try:
         application = import_from_string(app)
     except ModuleNotFoundError as error:

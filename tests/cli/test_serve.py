@@ -19,7 +19,8 @@ DEFAULT_SETTINGS = {
     "port": 8000,
     "workers": 1,
     "keep_alive_timeout": 75,
-    "log_level": "info",
+    "log_level": None,
+    "log_config": None,
     "access_log": False,
 }
 
@@ -46,6 +47,7 @@ def run_serve(monkeypatch):
         *(("--port", str(port), port) for port in (0, 65535)),
         *(("--workers", str(worker_count), worker_count) for worker_count in (1, 256)),
         *(("--keep-alive-timeout", str(seconds), seconds) for seconds in (1, 86_400)),
+        ("--log-config", "logging.json", "logging.json"),
         ("--log-level", "DEBUG", "debug"),
         *(("--access-log", raw_value, True) for raw_value in ("on", "1", "True")),
         *(("--access-log", raw_value, False) for raw_value in ("OFF", "0", "false")),

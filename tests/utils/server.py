@@ -1,6 +1,7 @@
 """Runs server processes on the loopback interface, for the tests and the benchmarks."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from unittest.mock import patch
 PROJECT_ROOT = Path(__file__).parents[2]
 BIN_DIRECTORY = Path(sys.executable).parent
 COMMAND = str(BIN_DIRECTORY / "card-referee")
+TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d{4} ")
 
 
 @dataclass

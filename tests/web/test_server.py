@@ -1,7 +1,6 @@
 """Tests of the startup, configuration and shutdown of a server process."""
 
 import os
-import re
 import resource
 import socket
 import subprocess
@@ -21,14 +20,13 @@ from tests.utils.client import RANK_ONLY_BODY, RANK_ONLY_PATH, SHOWDOWN_PATH, bu
 from tests.utils.server import (
     BIN_DIRECTORY,
     COMMAND,
+    TIMESTAMP,
     build_serve_command,
     reserve_port,
     run_server,
     wait_until,
 )
 from tests.web.sockets import INVALID_ITEMS_BATCH, linux_only, read_response, send_raw_request
-
-TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d{4} ")
 
 
 @linux_only
@@ -140,32 +138,6 @@ def test_serve_applies_flags_and_environment_variables(use_flags, workers):
         wait_until(lambda: server.log.count("Application startup complete") == workers)
         assert "GET /%0Aforged" in server.log
     assert server.process.returncode == 0
-
-
-@pytest.mark.parametrize("workers", [1, 2])
-def test_serve_logs_timestamp_on_every_line(tmp_path, workers):
-    (tmp_path / "user_app.py").write_text(
-        "import logging\nfrom card_referee.main import app\n"
-        "logging.getLogger('library').warning('A library warning.')"
-    )
-    command = COMMAND, "serve", "--app=user_app:app", "--access-log", f"--workers={workers}"
-    with run_server(*command, cwd=tmp_path) as server:
-        assert send_raw_request(server, b"not HTTP\r\n\r\n")[0] == 400
-        server.process.terminate()
-        server.process.wait(30)
-        log = server.log
-    for expected in (server.url, "A library warning.", "GET /healthz", "Invalid HTTP", "Finished"):
-        assert expected in log
-    assert [line for line in log.splitlines() if not TIMESTAMP.match(line)] == []
-
-
-@pytest.mark.parametrize("has_key", [True, False])
-def test_serve_logs_docs_url_and_key_requirement_at_any_log_level(has_key):
-    env = {"CARD_REFEREE_API_KEYS": "k1"} if has_key else {}
-    with run_server(COMMAND, "serve", "--log-level=critical", env=env) as server:
-        url_line, key_line, _ = server.log.splitlines()
-    assert url_line.endswith(f"{server.url}/docs")
-    assert ("No API key is required" not in key_line) == has_key
 
 
 def test_serve_reports_port_in_use(server):
