@@ -35,8 +35,7 @@ lint: $(VENV)/dev.installed
 system-test: $(VENV)/dev.installed $(VENV)/generator/installed
 	$(BIN)/pytest tests/system
 
-# bench and soak require Linux and two cores. bench also requires wrk and Node.js 26,
-# and soak requires nginx.
+# bench and soak require Linux, two cores and nginx. bench also requires wrk and Node.js 26.
 bench: $(VENV)/dev.installed
 	npm install --loglevel=error --engine-strict --no-package-lock --prefix bench/node
 	$(BIN)/python -m bench

@@ -10,6 +10,7 @@ from bench.measure import LOAD_CORE
 from bench.sections.arrays import benchmark_arrays
 from bench.sections.batches import benchmark_batches
 from bench.sections.cli import benchmark_cli
+from bench.sections.deployments import benchmark_deployments
 from bench.sections.library import benchmark_library
 from bench.sections.lobby import benchmark_lobby
 from bench.sections.odds import benchmark_odds
@@ -19,6 +20,7 @@ from tests.utils.server import run_server
 
 SECTIONS = {
     "requests": benchmark_requests,
+    "deployments": benchmark_deployments,
     "python": benchmark_library,
     "lobby": benchmark_lobby,
     "simulation": benchmark_arrays,

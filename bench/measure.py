@@ -5,11 +5,13 @@ The code under measurement runs on one core, and the load generator on another.
 
 import json
 import os
+import select
+import socket
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import mean, median
@@ -19,6 +21,7 @@ from pokerkit import Card, Deck, RhodeIslandHoldemHand, calculate_equities
 from bench import workloads
 from bench.workloads import RequestBody, RequestFactory
 from card_referee import arrays
+from tests.utils.client import build_request_head
 from tests.utils.server import COMMAND, Server
 
 MEASURED_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
@@ -41,6 +44,10 @@ def measure_interleaved(**benchmarks: Callable[[], float]) -> dict[str, float]:
 
 
 def measure_request_seconds(server: Server, path: str, make_request: RequestFactory) -> float:
+    return measure_url_seconds(server.url, path, make_request)
+
+
+def measure_url_seconds(base_url: str, path: str, make_request: RequestFactory) -> float:
     """Return the seconds per request (the inverse of throughput) under wrk, on 32 connections."""
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as bodies_file:
         for _ in range(WRK_BODY_COUNT):
@@ -49,12 +56,51 @@ def measure_request_seconds(server: Server, path: str, make_request: RequestFact
         script = Path(__file__).with_name("replay.lua")
         command = ["wrk", "-t1", "-c32", f"-d{WRK_DURATION_SECONDS}s", "-s", script]
         command += ["-H", f"Authorization: {AUTHORIZATION}"]
-        command += [server.url + path, "--", bodies_file.name]
+        command += [base_url + path, "--", bodies_file.name]
         output = subprocess.check_output(command, text=True)
     summary = json.loads(output.splitlines()[-1])
     if summary["error_count"]:
         raise RuntimeError(f"{summary['error_count']} requests to {path} failed:\n{output}")
     return 1 / summary["requests_per_second"]
+
+
+def measure_split_request_seconds(
+    server: Server, path: str, make_request: RequestFactory, connection_count: int
+) -> float:
+    """Return the seconds per request if headers and body are separate packets, as wrk cannot do."""
+    bodies = [json.dumps(make_request()).encode() for _ in range(WRK_BODY_COUNT)]
+    headers = "Content-Type: application/json", f"Authorization: {AUTHORIZATION}"
+    unsent_requests = [
+        (build_request_head(f"Content-Length: {len(body)}", *headers, path=path), body)
+        for body in bodies
+    ]
+
+    def send_request(connection: socket.socket) -> None:
+        for packet in unsent_requests.pop():
+            connection.sendall(packet)
+
+    with ExitStack() as stack, select.epoll() as poller:
+        connections = {}
+        for _ in range(connection_count):
+            connection = stack.enter_context(server.connect())
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            connection.setblocking(False)
+            connections[connection.fileno()] = connection
+            poller.register(connection, select.EPOLLIN)
+        start_time, response_count = time.perf_counter(), 0
+        for connection in connections.values():
+            send_request(connection)
+        while response_count < len(bodies):
+            if not (events := poller.poll(10)):
+                raise TimeoutError(f"POST {path} got no response within 10 s.")
+            for descriptor, _ in events:
+                response = connections[descriptor].recv(4096)  # Each server sends one packet.
+                if not response.startswith(b"HTTP/1.1 200"):
+                    raise RuntimeError(f"POST {path} failed: {response!r}")
+                response_count += 1
+                if unsent_requests:
+                    send_request(connections[descriptor])
+        return (time.perf_counter() - start_time) / response_count
 
 
 def measure_latencies(server: Server, path: str, requests: Iterable[RequestBody]) -> list[float]:

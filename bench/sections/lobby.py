@@ -1,4 +1,4 @@
-"""Measures showdowns of five seats: against Node.js, by variant, and with `explain`."""
+"""Measures showdowns: against Node.js, by variant, and with `explain`."""
 
 from functools import partial
 
@@ -29,8 +29,9 @@ def benchmark_lobby(server: Server) -> None:
         run_server_with_api_key() as protected_server,
     ):
         for name, make_request, target in (
-            ("lobby mix", workloads.make_lobby_request, 3.9),
-            ("classic", partial(workloads.make_classic_request, 5), 1.1),
+            ("Two seats: classic", partial(workloads.make_classic_request, 2), 1.5),
+            ("Five seats: classic", partial(workloads.make_classic_request, 5), 1.5),
+            ("Five seats: mixed variations", workloads.make_lobby_request, 5.0),
         ):
             seconds = measure_interleaved(
                 referee=partial(
@@ -38,7 +39,7 @@ def benchmark_lobby(server: Server) -> None:
                 ),
                 node=partial(measure_request_seconds, node_server, "/showdown", make_request),
             )
-            label = f"Five seats: {name}, with a key; Node.js baseline"
+            label = f"{name}, with a key; Node.js baseline"
             report.add_throughput(label, seconds["referee"], seconds["node"], target)
 
     measure_request = partial(measure_request_seconds, server, SHOWDOWN_PATH)

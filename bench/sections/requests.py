@@ -37,13 +37,15 @@ def benchmark_requests(server: Server) -> None:
         rows = {}
         for name in MAIN_ENDPOINT_NAMES:
             rows[f"{name}, with a key"] = RequestRow(
-                protected_server, ENDPOINTS[name], python_target=4.0, node_target=1.0
+                protected_server, ENDPOINTS[name], python_target=6.0, node_target=1.6
             )
         for name in MAIN_ENDPOINT_NAMES:
             rows[f"{name}, embedded"] = RequestRow(
                 embedded_server, ENDPOINTS[name], python_target=1.15
             )
-        rows["showdown, with a key"] = RequestRow(protected_server, ENDPOINTS["showdown"])
+        rows["showdown, with a key"] = RequestRow(
+            protected_server, ENDPOINTS["showdown"], node_target=1.5
+        )
         rows["suited, no key"] = RequestRow(server, ENDPOINTS["suited"])
         rows["suited, other notations"] = RequestRow(
             server, Endpoint(SUITED_PATH, workloads.make_other_notation_request)
