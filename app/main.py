@@ -15,7 +15,8 @@ from fastapi.telemetry import TelemetryConfig
 from . import __version__
 from .services.odds import precompute_scores
 from .web import config, descriptions
-from .web.auth import ApiKeyMiddleware, preload_api_keys
+from .web.api_keys import load_process_keys, preload_api_keys
+from .web.auth import ApiKeyMiddleware
 from .web.docs import add_docs
 from .web.exception_handlers import EXCEPTION_HANDLERS
 from .web.openapi import build_document
@@ -70,4 +71,5 @@ def create_app(
     return app
 
 
+load_process_keys()
 app = create_app()

@@ -1,9 +1,16 @@
-"""Loads the API keys from the environment or from a file."""
+"""Loads the API keys from the environment or from a file.
+
+The latest keys apply: removing a variable never removes keys that have been loaded. The process
+has keys, which each application inherits. An application's keys are final from its first request.
+"""
 
 import re
 from pathlib import Path
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from .config import API_KEYS_FILE_VARIABLE, API_KEYS_VARIABLE, read_api_key_settings
+from . import config
+from .config import API_KEYS_FILE_VARIABLE, API_KEYS_VARIABLE, ApiKeySettings
 
 _COMMENT = re.compile(r"(^|\s)#.*")
 _BEARER_TOKEN = re.compile(r"[A-Za-z0-9\-._~+/]+=*")  # b64token in RFC 6750.
@@ -13,13 +20,62 @@ class ApiKeyConfigError(ValueError):
     """The API key setting is invalid, so the service must not start. No message contains a key."""
 
 
-def load_api_keys() -> list[bytes]:
-    """Return the configured keys, or raise `ApiKeyConfigError`.
+class _LoadedKeys(NamedTuple):
+    settings: ApiKeySettings | None
+    keys: list[bytes]  # Empty if no key is required.
 
-    The result is empty only if neither variable is set. A variable without a key is an error,
-    because it usually means that a secret was not delivered.
+
+_process_keys = _LoadedKeys(None, [])
+_pending_keys_by_application = WeakKeyDictionary[object, _LoadedKeys]()
+_final_keys_by_application = WeakKeyDictionary[object, list[bytes]]()
+
+
+def load_process_keys() -> list[bytes]:
+    """Update and return the keys of this process, or raise `ApiKeyConfigError`."""
+    global _process_keys
+    if (latest := _reload_keys(_process_keys)).keys != _process_keys.keys:
+        _pending_keys_by_application.clear()  # They are older.
+    _process_keys = latest
+    return latest.keys
+
+
+def export_process_keys() -> None:
+    """Restore the variable of this process's keys, so that new worker processes inherit it."""
+    if _process_keys.settings:
+        config.export_api_key_settings(_process_keys.settings)
+
+
+def preload_api_keys(application: object) -> list[bytes]:
+    """Update and return the keys that `application` has so far, or raise `ApiKeyConfigError`."""
+    if application in _final_keys_by_application:
+        return _final_keys_by_application[application]
+    previous = _pending_keys_by_application.get(application, _process_keys)
+    latest = _pending_keys_by_application[application] = _reload_keys(previous)
+    return latest.keys
+
+
+def get_api_keys(application: object) -> list[bytes]:
+    """Return the keys for a request. After the first call, the result no longer changes."""
+    keys = _final_keys_by_application.get(application)
+    if keys is None:
+        keys = _final_keys_by_application[application] = preload_api_keys(application)
+    return keys
+
+
+def _reload_keys(previous: _LoadedKeys) -> _LoadedKeys:
+    settings = config.read_api_key_settings()
+    is_unset = settings.keys is None and settings.file_path is None
+    # An unchanged file is not read again, because the application may have deleted it.
+    if settings == previous.settings or (is_unset and previous.keys):
+        return previous
+    return _LoadedKeys(settings, _load_keys(settings))
+
+
+def _load_keys(settings: ApiKeySettings) -> list[bytes]:
+    """Return no keys only if neither variable is set.
+
+    A variable without a key is an error, because it usually means that a secret was not delivered.
     """
-    settings = read_api_key_settings()
     if settings.keys is not None and settings.file_path is not None:
         message = f"{API_KEYS_VARIABLE} and {API_KEYS_FILE_VARIABLE} are both set. Unset one."
         raise ApiKeyConfigError(message)

@@ -2,34 +2,13 @@
 
 from contextlib import suppress
 from hmac import compare_digest
-from weakref import WeakKeyDictionary
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .api_keys import ApiKeyConfigError, load_api_keys
+from .api_keys import ApiKeyConfigError, get_api_keys, preload_api_keys
 from .asgi import get_route_path
 from .problems import make_unauthorized_error
-
-_keys_by_application = WeakKeyDictionary[object, list[bytes]]()
-
-
-def preload_api_keys(application: object) -> list[bytes]:
-    """Return the keys that are configured so far, and store them if there are any.
-
-    An empty result is not stored, because the user may set the keys later, such as in a lifespan.
-    """
-    if application not in _keys_by_application and (keys := load_api_keys()):
-        _keys_by_application[application] = keys
-    return _keys_by_application.get(application, [])
-
-
-def get_api_keys(application: object) -> list[bytes]:
-    """Return the keys for a request. After the first call, the result no longer changes."""
-    keys = _keys_by_application.get(application)
-    if keys is None:
-        keys = _keys_by_application[application] = load_api_keys()
-    return keys
 
 
 def has_valid_api_key(scope: Scope, keys: list[bytes]) -> bool:

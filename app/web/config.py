@@ -70,6 +70,13 @@ def read_api_key_settings() -> ApiKeySettings:
     )
 
 
+def export_api_key_settings(settings: ApiKeySettings) -> None:
+    if settings.keys is not None:
+        os.environ[API_KEYS_VARIABLE] = settings.keys
+    if settings.file_path is not None:
+        os.environ[API_KEYS_FILE_VARIABLE] = settings.file_path
+
+
 def get_option_variable(option: str) -> str:
     """Return the name of the environment variable for a `serve` option, such as "log-level"."""
     # Kubernetes sets CARD_REFEREE_PORT to a URL if a Service is named card-referee.

@@ -8,7 +8,8 @@ from typing import Any
 from fastapi import FastAPI
 
 from ..rules.notation.objects import coerce_integer
-from .auth import preload_api_keys, requires_api_key
+from .api_keys import preload_api_keys
+from .auth import requires_api_key
 from .descriptions import API_KEY_NOTICE
 from .problems import MEDIA_TYPE, make_unauthorized_error
 

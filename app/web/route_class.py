@@ -10,8 +10,9 @@ from starlette.types import Receive, Scope, Send
 
 from ..rules.errors import RuleError
 from ..services.errors import InputError, convert_rule_error, convert_validation_errors
+from .api_keys import get_api_keys
 from .asgi import make_failing_receive
-from .auth import get_api_keys, has_valid_api_key
+from .auth import has_valid_api_key
 from .body import LimitedReceive, parse_json_body
 from .capacity import MemoryReservation
 from .problems import (

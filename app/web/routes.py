@@ -15,7 +15,7 @@ from ..services.games import GameList
 from ..services.odds import OddsAnswer, OddsRequest
 from ..services.showdown import ShowdownAnswer, ShowdownRequest
 from . import batch_models, descriptions
-from .auth import preload_api_keys
+from .api_keys import preload_api_keys
 from .batch import Batch
 from .odds_scheduler import schedule_odds
 from .problems import POST_ERROR_RESPONSES

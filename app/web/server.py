@@ -16,8 +16,7 @@ from uvicorn.importer import ImportFromStringError, import_from_string
 from uvicorn.supervisors import Multiprocess
 
 from . import config
-from .api_keys import ApiKeyConfigError, load_api_keys
-from .auth import get_api_keys
+from .api_keys import ApiKeyConfigError, export_process_keys, get_api_keys, load_process_keys
 from .fast_path import FastPath, FastPathProtocol
 from .instrumentation import find_instrumentation
 from .log_config import adjust_loggers, build_default_log_config, logger
@@ -52,7 +51,9 @@ class _WorkerConfig(uvicorn.Config):
     def load(self) -> None:
         """Load the application in a worker process, and tune that process's interpreter."""
         try:
+            load_process_keys()  # The application may remove the variable.
             super().load()
+            load_process_keys()  # Or it may have set other keys.
             self._configure_fast_path()
         except (Exception, SystemExit) as error:
             _log_load_failure(error)
@@ -123,9 +124,10 @@ def serve(
         logger.error("Cannot load --log-config %r: %s: %s", log_config, type(error).__name__, cause)
         return _CONFIG_FAILURE
     try:
+        load_process_keys()
         if app:
             _import_app(app)
-        has_api_keys = bool(load_api_keys())  # Importing `app` may have set the API keys.
+        has_api_keys = bool(load_process_keys())  # Importing `app` may have set other keys.
     except (ApiKeyConfigError, ImportFromStringError) as error:
         logger.error("%s", error)
         return _CONFIG_FAILURE
@@ -149,6 +151,7 @@ def serve(
         if workers == 1:
             uvicorn.Server(server_config).run([listener])
             return 0
+        export_process_keys()
         supervisor = _WorkerSupervisor(server_config, [listener])
         supervisor.run()
         if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from contextlib import asynccontextmanager
+from itertools import product
 
 import httpx
 import pytest
@@ -85,6 +86,76 @@ def test_api_keys_loaded_at_startup_survive_unsetting(monkeypatch, make_app):
     monkeypatch.setenv(API_KEYS_VARIABLE, RAW_API_KEYS)
     with TestClient(parent_app) as client:
         monkeypatch.delenv(API_KEYS_VARIABLE)
+        assert_protected(client.request, [])
+
+
+REMOVE_KEYS = f"os.environ.pop({API_KEYS_VARIABLE!r}, None)"
+INCLUDE_ROUTER = "from card_referee.main import router; app.include_router(router)"
+KEY_REMOVING_SOURCES = {
+    "after import": f"from card_referee.main import app; del os.environ[{API_KEYS_VARIABLE!r}]",
+    "before import": f"{REMOVE_KEYS}; from card_referee.main import app",
+    "before create_app": f"from card_referee import main; {REMOVE_KEYS}; app = main.create_app()",
+    "after include_router": f"app = FastAPI(); {INCLUDE_ROUTER}; {REMOVE_KEYS}",
+    "in lifespan": f"app = FastAPI(on_startup=[lambda: {REMOVE_KEYS}]); {INCLUDE_ROUTER}",
+    "before mount": (
+        f"from card_referee.main import router; {REMOVE_KEYS}; inner = FastAPI();"
+        " inner.include_router(router); app = FastAPI(); app.mount('', inner)"
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "launcher"),
+    [
+        *product(KEY_REMOVING_SOURCES, ["--workers=1", "--workers=2"]),
+        *((name, "uvicorn") for name in KEY_REMOVING_SOURCES if name != "before import"),
+    ],
+)
+def test_removing_variable_does_not_disable_authentication(tmp_path, name, launcher):
+    source = f"import os; from fastapi import FastAPI; {KEY_REMOVING_SOURCES[name]}"
+    (tmp_path / "user_app.py").write_text(source)
+    port, env = reserve_port(), {API_KEYS_VARIABLE: RAW_API_KEYS}
+    command = COMMAND, "serve", "--app=user_app:app", launcher
+    if launcher == "uvicorn":
+        command = BIN_DIRECTORY / "uvicorn", "user_app:app", f"--port={port}"
+    with run_server(*command, port=port, cwd=tmp_path, env=env, health="/docs") as server:
+        with httpx.Client(base_url=server.url) as client:
+            assert_protected(client.request, [])
+        assert ("An API key is required" in server.log) == (launcher != "uvicorn")
+
+
+def test_serve_uses_replacement_keys_that_app_removes_in_lifespan(tmp_path):
+    (tmp_path / "user_app.py").write_text(f"""
+import os, fastapi, card_referee.main
+os.environ[{API_KEYS_VARIABLE!r}] = {RAW_API_KEYS!r}
+app = fastapi.FastAPI(on_startup=[lambda: {REMOVE_KEYS}])
+app.mount("", card_referee.main.app)
+""")
+    command, env = (
+        (COMMAND, "serve", "--app=user_app:app", "--workers=2"),
+        {API_KEYS_VARIABLE: "wrong"},
+    )
+    with (
+        run_server(*command, cwd=tmp_path, env=env) as server,
+        httpx.Client(base_url=server.url) as client,
+    ):
+        assert_protected(client.request, [])
+
+
+def test_api_keys_are_replaced_only_before_first_request(monkeypatch):
+    monkeypatch.setenv(API_KEYS_VARIABLE, "wrong")
+    with TestClient(create_app()) as client:
+        for keys in (RAW_API_KEYS, "wrong"):
+            monkeypatch.setenv(API_KEYS_VARIABLE, keys)
+            assert_protected(client.request, ["/openapi.json"])
+
+
+def test_api_keys_survive_deletion_of_their_file(monkeypatch, tmp_path):
+    (key_file := tmp_path / "keys").write_text(RAW_API_KEYS)
+    monkeypatch.setenv(API_KEYS_FILE_VARIABLE, str(key_file))
+    app = create_app()
+    key_file.unlink()
+    with TestClient(app) as client:
         assert_protected(client.request, [])
 
 
