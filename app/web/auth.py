@@ -3,7 +3,6 @@
 from contextlib import suppress
 from hmac import compare_digest
 
-from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .api_keys import ApiKeyConfigError, get_api_keys, preload_api_keys
@@ -48,11 +47,9 @@ class ApiKeyMiddleware:
             await make_unauthorized_error().to_response()(scope, receive, send)
 
     def _is_authorized(self, scope: Scope) -> bool:
-        return (
-            not requires_api_key(get_route_path(scope))
-            or has_valid_api_key(scope, get_api_keys(self._application))
-            or _is_cors_preflight(scope)
-        )
+        if not requires_api_key(get_route_path(scope)):
+            return True
+        return has_valid_api_key(scope, get_api_keys(self._application))
 
     async def _run_lifespan(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Load the keys before and after the startup code, which may set or unset them."""
@@ -66,9 +63,3 @@ class ApiKeyMiddleware:
         with suppress(ApiKeyConfigError):
             preload_api_keys(self._application)
         await self.app(scope, receive, send_after_loading_keys)
-
-
-def _is_cors_preflight(scope: Scope) -> bool:
-    headers = Headers(scope=scope)
-    has_cors_headers = "origin" in headers and "access-control-request-method" in headers
-    return has_cors_headers and scope.get("method") == "OPTIONS"

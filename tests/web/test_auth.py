@@ -6,6 +6,7 @@ from itertools import product
 import httpx
 import pytest
 from fastapi import Depends, FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.security import APIKeyHeader
 from fastapi.testclient import TestClient
 from starlette.routing import Mount
@@ -335,7 +336,7 @@ def test_api_key_check_precedes_reading_body(app, monkeypatch, is_included):
     ) == (401, [])
 
 
-def test_api_key_middleware_allows_cors_preflight(app, monkeypatch):
+def test_only_cors_middleware_answers_preflight_without_key(app, monkeypatch):
     assert send_request("OPTIONS", SUITED_PATH, app, headers=PREFLIGHT_HEADERS).status_code == 200
     rejected = send_request(
         "POST", SUITED_PATH, app, headers=PREFLIGHT_HEADERS, json=VALID_REQUESTS[SUITED_PATH]
@@ -343,10 +344,13 @@ def test_api_key_middleware_allows_cors_preflight(app, monkeypatch):
     assert rejected.status_code == 401
     assert rejected.headers["access-control-allow-origin"] == "https://a.example"
     monkeypatch.setenv(API_KEYS_VARIABLE, RAW_API_KEYS)  # No CORS origins are set.
-    assert (
-        send_request("OPTIONS", SUITED_PATH, create_app(), headers=PREFLIGHT_HEADERS).status_code
-        == 405
-    )
+    user_app = create_app()
+    user_app.options("/v1/own")(lambda: "secret")
+    for path in (SUITED_PATH, "/v1/own"):
+        assert send_request("OPTIONS", path, user_app, headers=PREFLIGHT_HEADERS).status_code == 401
+    user_app = create_app()
+    user_app.add_middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["*"])
+    assert send_request("OPTIONS", SUITED_PATH, user_app, headers=PREFLIGHT_HEADERS).is_success
 
 
 def test_openapi_has_security_scheme_only_with_api_keys(app, monkeypatch):
