@@ -7,14 +7,19 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .api_keys import ApiKeyConfigError, get_api_keys, preload_api_keys
 from .asgi import get_route_path
-from .problems import make_unauthorized_error
+from .problems import ProblemError, make_invalid_token_error, make_unauthorized_error
 
 
-def has_valid_api_key(scope: Scope, keys: list[bytes]) -> bool:
-    """Return whether the request has one of `keys`. If `keys` is empty, no key is required."""
-    return not keys or are_credentials_valid(
-        [value for name, value in scope["headers"] if name == b"authorization"], keys
-    )
+def find_auth_error(scope: Scope, keys: list[bytes]) -> ProblemError | None:
+    """Return a 401 unless the request has one of `keys`. If `keys` is empty, none is required."""
+    if not keys:
+        return None
+    values = [value for name, value in scope["headers"] if name == b"authorization"]
+    if are_credentials_valid(values, keys):
+        return None
+    # RFC 6750 has no error code for a request without a bearer token.
+    has_token = any(value.lower().startswith(b"bearer ") for value in values)
+    return make_invalid_token_error() if has_token else make_unauthorized_error()
 
 
 def are_credentials_valid(authorization_values: list[bytes], keys: list[bytes]) -> bool:
@@ -41,15 +46,12 @@ class ApiKeyMiddleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._run_lifespan(scope, receive, send)
-        elif self._is_authorized(scope):
-            await self.app(scope, receive, send)
+        elif requires_api_key(get_route_path(scope)) and (
+            error := find_auth_error(scope, get_api_keys(self._application))
+        ):
+            await error.to_response()(scope, receive, send)
         else:
-            await make_unauthorized_error().to_response()(scope, receive, send)
-
-    def _is_authorized(self, scope: Scope) -> bool:
-        if not requires_api_key(get_route_path(scope)):
-            return True
-        return has_valid_api_key(scope, get_api_keys(self._application))
+            await self.app(scope, receive, send)
 
     async def _run_lifespan(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Load the keys before and after the startup code, which may set or unset them."""

@@ -15,6 +15,7 @@ from ..services.fields import RESULT_CONFIG
 from . import config
 
 MEDIA_TYPE = "application/problem+json"
+_BEARER_CHALLENGE = 'Bearer realm="card-referee"'
 
 
 class ExerciseErrorFields(TypedDict, total=False):
@@ -82,7 +83,11 @@ make_unauthorized_error = partial(
     401,
     "Send a valid API key in the header `Authorization: Bearer <key>`."
     " On the docs page, use the Authorize button.",
-    {"WWW-Authenticate": 'Bearer realm="card-referee"'},
+    headers={"WWW-Authenticate": _BEARER_CHALLENGE},
+)
+make_invalid_token_error = partial(
+    make_unauthorized_error,
+    headers={"WWW-Authenticate": f'{_BEARER_CHALLENGE}, error="invalid_token"'},
 )
 make_timeout_error = partial(
     ProblemError,

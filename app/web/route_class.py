@@ -12,15 +12,10 @@ from ..rules.errors import RuleError
 from ..services.errors import InputError, convert_rule_error, convert_validation_errors
 from .api_keys import get_api_keys
 from .asgi import make_failing_receive
-from .auth import has_valid_api_key
+from .auth import find_auth_error
 from .body import LimitedReceive, parse_json_body
 from .capacity import MemoryReservation
-from .problems import (
-    ExerciseErrorFields,
-    ProblemError,
-    convert_input_error,
-    make_unauthorized_error,
-)
+from .problems import ExerciseErrorFields, ProblemError, convert_input_error
 
 type Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
@@ -59,8 +54,8 @@ class RefereeRoute(APIRoute):
         model: Any = self.body_field.field_info.annotation if self.body_field else None
 
         async def handle_request(request: Request) -> Response:
-            if not has_valid_api_key(request.scope, get_api_keys(request.app)):
-                raise make_unauthorized_error()
+            if auth_error := find_auth_error(request.scope, get_api_keys(request.app)):
+                raise auth_error
             if model is None:
                 return await default_handler(request)
             try:

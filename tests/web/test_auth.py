@@ -39,10 +39,14 @@ def app():
 def assert_protected(send, public_paths=PUBLIC_PATHS):
     """Assert that every endpoint requires a key. `send` has the signature of `httpx.request`."""
     for method, path in ENDPOINTS:
-        for headers in ({}, make_bearer_header("wrong")):
+        for headers, expected_challenge in (
+            ({}, 'Bearer realm="card-referee"'),
+            ({"authorization": "Basic YTpi"}, 'Bearer realm="card-referee"'),
+            (make_bearer_header("wrong"), 'Bearer realm="card-referee", error="invalid_token"'),
+        ):
             rejected = send(method, path, json=VALID_REQUESTS.get(path), headers=headers)
             assert (rejected.status_code, rejected.json()["title"]) == (401, "Unauthorized")
-            assert rejected.headers["www-authenticate"] == 'Bearer realm="card-referee"'
+            assert rejected.headers["www-authenticate"] == expected_challenge
         for key in ("first-secret", "second-secret"):
             assert (
                 send(
@@ -301,7 +305,7 @@ def test_default_app_requires_api_key_under_each_launcher(launcher):
         (["Bearer first-secret", "Bearer wrong"], 401),
     ],
 )
-def test_has_valid_api_key_requires_exact_bearer_token(app, values, status):
+def test_find_auth_error_requires_exact_bearer_token(app, values, status):
     headers = [(b"authorization", value.encode()) for value in values]
     assert send_request("GET", "/v1/games", app, headers=headers).status_code == status
 
