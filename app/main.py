@@ -19,7 +19,7 @@ from .web.api_keys import load_process_keys, preload_api_keys
 from .web.auth import ApiKeyMiddleware
 from .web.docs import add_docs
 from .web.exception_handlers import EXCEPTION_HANDLERS
-from .web.openapi import build_document
+from .web.openapi import build_document, declare_api_key
 from .web.routes import health_route, router
 
 __all__ = ["app", "create_app", "router"]
@@ -71,5 +71,6 @@ def create_app(
     return app
 
 
-load_process_keys()
+if load_process_keys():
+    declare_api_key(router)
 app = create_app()

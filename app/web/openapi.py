@@ -1,17 +1,20 @@
-"""Additions to FastAPI's OpenAPI document: problem schemas, the API key scheme and examples."""
+"""Additions to FastAPI's OpenAPI document: the API key scheme and the examples."""
 
 import json
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.encoders import jsonable_encoder
+from fastapi.routing import APIRoute
+from fastapi.security import HTTPBearer
 
 from ..rules.notation.objects import coerce_integer
 from .api_keys import preload_api_keys
 from .auth import requires_api_key
 from .descriptions import API_KEY_NOTICE
-from .problems import MEDIA_TYPE, make_unauthorized_error
+from .problems import MEDIA_TYPE, describe_responses, make_unauthorized_error
 
 Json = dict[str, Any]
 
@@ -23,23 +26,30 @@ _INSTALLED_EXAMPLES, _CHECKOUT_EXAMPLES = (
 EXAMPLES_DIRECTORY = _INSTALLED_EXAMPLES if _INSTALLED_EXAMPLES.is_dir() else _CHECKOUT_EXAMPLES
 
 
+# This only documents the scheme. `RefereeRoute` checks the key, before it reads the body.
+_KEY_SCHEME = HTTPBearer(
+    scheme_name="key", description="The API key, without `Bearer`.", auto_error=False
+)
+
+
+def declare_api_key(router: APIRouter) -> None:
+    """Add the key scheme and the 401 to the document of any application that includes `router`."""
+    for route in router.routes:
+        assert isinstance(route, APIRoute)
+        route.responses = route.responses | describe_responses(make_unauthorized_error())
+        # Only a dependency can define a scheme, but it would slow down the POST routes.
+        if route.body_field:
+            route.openapi_extra = {"security": [{_KEY_SCHEME.scheme_name: []}]}
+        else:
+            route.dependencies.append(Depends(_KEY_SCHEME))
+
+
 def build_document(app: FastAPI) -> Json:
     """Return the OpenAPI document. FastAPI caches it, so each step here must be idempotent."""
     document = FastAPI.openapi(app)
-    has_keys = bool(preload_api_keys(app))
-    if has_keys:
-        schemes = document["components"].setdefault("securitySchemes", {})
-        schemes["key"] = {
-            "type": "http",
-            "scheme": "bearer",
-            "description": "The API key, without `Bearer`.",
-        }
+    if preload_api_keys(app):
+        _add_key_requirements(document)
         document["info"]["description"] = API_KEY_NOTICE + app.description
-    for path, methods in document["paths"].items():
-        for operation in methods.values():
-            if has_keys and requires_api_key(path):
-                _add_key_requirement(operation)
-            _set_problem_schemas(operation)
     _restore_integer_bounds(document["components"])
     # Examples are added here, because FastAPI drops null values from a route's examples.
     for name, example in _load_examples():
@@ -59,23 +69,23 @@ def _restore_integer_bounds(node: object) -> None:
             _restore_integer_bounds(child)
 
 
-def _set_problem_schemas(operation: Json) -> None:
-    """Move the schema to the problem media type. FastAPI always lists it under the route's own."""
-    for response in operation["responses"].values():
-        if MEDIA_TYPE in response.get("content", {}):
-            response["content"].pop("application/json", None)
-            response["content"][MEDIA_TYPE]["schema"] = {"$ref": "#/components/schemas/Problem"}
+def _add_key_requirements(document: Json) -> None:
+    """Cover what `declare_api_key` cannot: keys that are set after import, and a user's routes.
 
-
-def _add_key_requirement(operation: Json) -> None:
-    """Require the API key in addition to any security scheme of the application's dependencies."""
-    operation["security"] = [
-        requirement | {"key": []} for requirement in operation.get("security", [{}])
-    ]
-    operation["responses"]["401"] = {
-        "description": make_unauthorized_error().detail,
-        "content": {MEDIA_TYPE: {}},
-    }
+    FastAPI also lists schemes as alternatives, but the key is required in addition to the others.
+    """
+    schemes = document["components"].setdefault("securitySchemes", {})
+    schemes[_KEY_SCHEME.scheme_name] = jsonable_encoder(_KEY_SCHEME.model, exclude_none=True)
+    key_requirement: Json = {_KEY_SCHEME.scheme_name: []}
+    problem = document["paths"]["/v1/showdown"]["post"]["responses"]["422"]["content"][MEDIA_TYPE]
+    for path in filter(requires_api_key, document["paths"]):
+        for operation in document["paths"][path].values():
+            others = [item for item in operation.get("security", []) if item != key_requirement]
+            operation["security"] = [item | key_requirement for item in others or [{}]]
+            operation["responses"]["401"] = {
+                "description": make_unauthorized_error().detail,
+                "content": {MEDIA_TYPE: {"schema": problem["schema"]}},
+            }
 
 
 @cache

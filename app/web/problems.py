@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from email.utils import formatdate
 from functools import partial
 from http.client import responses
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, TypedDict, override
 
 import orjson
 from pydantic import Field, with_config
@@ -128,16 +128,30 @@ def convert_input_error(error: InputError, exercise_fields: ExerciseErrorFields)
     return problem_error
 
 
-# The `responses` argument of every POST route.
-POST_ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
-    error.status: {"description": error.detail, "content": {MEDIA_TYPE: {}}}
-    for error in (
-        make_invalid_json_error(),
-        make_timeout_error(),
-        make_too_large_error(),
-        make_encoding_error(),
-        make_invalid_field_error(),
-        make_overloaded_error(),
-    )
-}
-POST_ERROR_RESPONSES[422]["model"] = Problem  # Only once per route: each model slows the startup.
+class _ProblemContent(dict[str, Any]):
+    """Makes FastAPI list a response's model under `MEDIA_TYPE` instead of application/json.
+
+    A literal `$ref` would break in an application that has its own model named `Problem`.
+    """
+
+    @override
+    def setdefault(self, key: str, default: Any = None) -> Any:
+        return super().setdefault(MEDIA_TYPE, default)
+
+
+def describe_responses(*errors: ProblemError) -> dict[int | str, dict[str, Any]]:
+    """Return the `responses` argument of a route that can fail with `errors`."""
+    return {
+        error.status: {"description": error.detail, "model": Problem, "content": _ProblemContent()}
+        for error in errors
+    }
+
+
+POST_ERROR_RESPONSES = describe_responses(
+    make_invalid_json_error(),
+    make_timeout_error(),
+    make_too_large_error(),
+    make_encoding_error(),
+    make_invalid_field_error(),
+    make_overloaded_error(),
+)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import subprocess
 import sys
@@ -215,3 +216,39 @@ def test_route_propagates_cancellation(path, chunk_count):
         asyncio.run(
             asyncio.wait_for(create_client().post(path, content=generate_stalled_body()), 0.01)
         )
+
+
+PARENT_DOCUMENT_SCRIPT = """
+import json, fastapi, pydantic
+from card_referee.main import router
+app = fastapi.FastAPI()
+app.include_router(router, prefix="/cards")
+app.get("/own", response_model=pydantic.create_model(%r, own=int))(lambda: None)
+print(json.dumps(app.openapi()))
+"""
+
+
+@pytest.mark.parametrize(("has_keys", "own_model_name"), [(True, "Table"), (False, "Problem")])
+def test_parent_openapi_declares_problems_and_api_key(has_keys, own_model_name):
+    """This runs in a subprocess, because the keys at import determine the declarations."""
+    env = os.environ | ({"CARD_REFEREE_API_KEYS": "k1"} if has_keys else {})
+    command = [sys.executable, "-c", PARENT_DOCUMENT_SCRIPT % own_model_name]
+    document = json.loads(subprocess.check_output(command, env=env))
+    components = document["components"]
+    schemes = {name: spec["scheme"] for name, spec in components.get("securitySchemes", {}).items()}
+    assert schemes == ({"key": "bearer"} if has_keys else {})
+    assert "security" not in document["paths"].pop("/own")["get"]
+    assert len(document["paths"]) == 10
+    for methods in document["paths"].values():
+        ((method, operation),) = methods.items()
+        assert operation.get("security") == ([{"key": []}] if has_keys else None)
+        del operation["responses"]["200"]
+        expected_statuses = (
+            {"400", "408", "413", "415", "422", "503"} if method == "post" else set()
+        )
+        assert set(operation["responses"]) == expected_statuses | ({"401"} if has_keys else set())
+        for response in operation["responses"].values():
+            ((media_type, media),) = response["content"].items()
+            assert media_type == "application/problem+json"
+            schema = components["schemas"][media["schema"]["$ref"].rpartition("/")[2]]
+            assert "detail" in schema["properties"]
