@@ -26,6 +26,12 @@ class DuplicateKeyObject(dict[str, object]):
         raise RuleError("invalid_field", f"{message} Send each key once.")
 
 
+class ParsedBody(bytes):
+    """A request body that carries its parsed `value`, so that it is not parsed twice."""
+
+    value: object
+
+
 def parse_json(body: bytes) -> object:
     """Return the parsed value.
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from pydantic.config import JsonDict
 
 from ..rules.errors import RuleError
-from .json_parser import parse_json
+from .json_parser import ParsedBody
 
 _MAX_FIELD_COUNT = 1000
 
@@ -39,8 +39,6 @@ class RequestModel(BaseModel):
 
     @model_validator(mode="before")
     @staticmethod
-    def _parse_raw_body(data: object) -> object:
-        # FastAPI passes bytes if the Content-Type is not JSON, as with `curl -d`.
-        if type(data) is bytes:
-            data = parse_json(data)
-        return validate_object(data)
+    def _validate_body(data: object) -> object:
+        # FastAPI passes the bytes if the Content-Type is not JSON, as with `curl -d`.
+        return validate_object(data.value if type(data) is ParsedBody else data)

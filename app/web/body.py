@@ -4,7 +4,7 @@ import anyio
 from starlette.requests import Request
 from starlette.types import Message, Receive, Scope
 
-from ..services.json_parser import parse_json
+from ..services.json_parser import ParsedBody, parse_json
 from . import config, problems
 from .capacity import MemoryReservation, get_capacity
 
@@ -69,13 +69,19 @@ async def parse_json_body(request: Request, body: bytes) -> None:
     """Parse `body` strictly, and store the result in `request`, or raise `RuleError`.
 
     FastAPI then uses that result instead of its own parser, which accepts NaN and UTF-16, and keeps
-    the last value of a duplicate key. `_json` is the cache of `Request.json()`.
+    the last value of a duplicate key.
     """
     if len(body) <= config.SMALL_BODY_BYTES:
-        request._json = parse_json(body)
+        _store_parsed_body(request, body)
         return
     value_count = sum(body.count(delimiter) for delimiter in b",:[{")
     estimated_bytes = len(body) + value_count * _BYTES_PER_PARSED_VALUE
     MemoryReservation.from_scope(request.scope).resize(estimated_bytes)
     async with get_capacity().event_loop_lock:
-        request._json = parse_json(body)
+        _store_parsed_body(request, body)
+
+
+def _store_parsed_body(request: Request, body: bytes) -> None:
+    """Fill the caches of `Request.json()` and `Request.body()`. Content-Type selects one."""
+    request._body = parsed_body = ParsedBody(body)
+    request._json = parsed_body.value = parse_json(body)

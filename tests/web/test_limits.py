@@ -4,7 +4,9 @@ import json
 import threading
 import tracemalloc
 from itertools import islice
+from unittest.mock import Mock
 
+import jiter
 import pytest
 from fastapi.testclient import TestClient
 
@@ -103,6 +105,20 @@ def test_rejected_body_is_freed_without_garbage_collection(path):
         tracemalloc.stop()
         gc.enable()
     assert retained_bytes < peak_bytes / 3
+
+
+@pytest.mark.parametrize("item_count", [1, 1000])
+@pytest.mark.parametrize(
+    "content_type", ["application/json", "application/x-www-form-urlencoded", "text/plain"]
+)
+def test_body_is_parsed_once_with_any_content_type(monkeypatch, content_type, item_count):
+    monkeypatch.setattr(jiter, "from_json", from_json := Mock(wraps=jiter.from_json))
+    body, headers = (
+        json.dumps({"items": [SUITED_BODY] * item_count}),
+        {"content-type": content_type},
+    )
+    response = send_request("POST", f"{SUITED_PATH}/batch", content=body, headers=headers)
+    assert (len(response.json()["results"]), from_json.call_count) == (item_count, 1)
 
 
 def test_schedule_odds_bounds_high_cost_queue_without_blocking_low_cost_requests(monkeypatch):
