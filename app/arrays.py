@@ -16,6 +16,9 @@ from .services.calls import call_service
 
 __all__ = ["CARDS", "CATEGORIES", "Deals", "Showdowns", "deal", "numbers", "showdown"]
 
+# Pickles name this module. Those from 5.0.0 name vectorized.deals, which must keep the classes.
+Deals.__module__ = Showdowns.__module__ = __name__
+
 CARDS: tuple[str, ...] = tuple(card.name for card in scores.CARDS)
 """Card names, indexed by card number: SA, HA, DA, CA, SK, ..., C2, JOKER, JOKER."""
 

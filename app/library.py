@@ -31,6 +31,9 @@ from .services.showdown import ShowdownAnswer as ShowdownAnswer
 from .services.showdown import ShowdownRequest, judge_showdown
 from .services.showdown import Versus as Versus
 
+# Pickles name the public module. Those from 5.0.0 name services.errors, which must keep the class.
+InputError.__module__ = __package__
+
 # One string, or an iterable of strings, integers or objects that have a rank and a suit.
 Cards = str | Iterable[object]
 RuleOverrides = Mapping[str, object]  # Any subset of the keys of Rules.

@@ -4,12 +4,15 @@ Do not regenerate the files in records/. Format 1 was written by 3.0.0, and form
 """
 
 import json
+import pickle
 import random
+import re
 from pathlib import Path
 
 import pytest
 
 import card_referee as referee
+from card_referee import arrays
 from tests.utils import reference
 from tests.utils.client import SHOWDOWN_PATH, post_json
 
@@ -71,3 +74,26 @@ def test_record_replays_to_identical_record(game):
         options["board"] = reference.sort_for_display(board, rules) or None
         expected = {key: value for key, value in options.items() if value is not None}
         assert {key: record[key] for key in options if key in record} == expected
+
+
+def load_objects_from_version_5():
+    return pickle.loads((Path(__file__).with_name("records") / "objects-5.0.0.pickle").read_bytes())
+
+
+def test_pickle_from_version_5_loads():
+    error, deals, showdowns = load_objects_from_version_5()
+    assert [*map(type, (error, deals, showdowns))] == [
+        referee.InputError,
+        arrays.Deals,
+        arrays.Showdowns,
+    ]
+    assert str(error) == "player1: Expected 3 cards, got 2."
+    assert (deals.hands.tolist(), showdowns.place.tolist()) == ([[[0, 1, 2], [4, 9, 51]]], [[1, 2]])
+
+
+def test_pickle_names_only_public_modules():
+    data = pickle.dumps(load_objects_from_version_5(), protocol=0)
+    assert set(re.findall(rb"card_referee[\w.]*", data)) == {
+        b"card_referee",
+        b"card_referee.arrays",
+    }
