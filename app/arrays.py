@@ -45,7 +45,7 @@ def deal(
     *,
     rules: RuleOverrides | None = None,
     board: int = 0,
-    seed: int | None = None,
+    seed: int | simulation.NumpySeed | None = None,
 ) -> Deals:
     """Generate uniformly random deals.
 
@@ -56,7 +56,9 @@ def deal(
         rules: Settings that override the game's defaults.
         board: The number of board cards in each deal. It requires the `from_board` setting.
         seed: An integer from 0 to 2**64 - 1 that makes the result reproducible, under the same
-            versions of this package and NumPy. By default, each call gives different deals.
+            versions of this package and NumPy. It can also be a NumPy `SeedSequence`, or a
+            `Generator` or `BitGenerator`, which the call advances. By default, each call gives
+            different deals.
 
     Returns:
         The card numbers of the hands and the boards.

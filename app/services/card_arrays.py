@@ -11,6 +11,7 @@ import numpy as np
 from numpy.ma import MaskedArray, is_masked
 
 from ..rules.errors import RuleError
+from ..rules.vectorized.deals import Deals
 from ..rules.vectorized.scores import IntArray
 
 _MAX_NESTING_DEPTH = 8  # A list may contain itself.
@@ -20,6 +21,9 @@ class CardArray:
     """Card numbers whose first axis is the deal. Sequences are converted one chunk at a time."""
 
     def __init__(self, field_name: str, raw_cards: Any) -> None:  # noqa: ANN401
+        if isinstance(raw_cards, Deals):
+            message = f"Expected an array, got a `Deals` tuple. Pass its `.{field_name}`."
+            raise RuleError("invalid_field", message, field_name)
         self._field_name = field_name
         with _convert_exceptions(field_name):
             if isinstance(raw_cards, deque):  # A deque does not support slicing.

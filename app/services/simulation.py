@@ -1,11 +1,12 @@
 """The services behind `card_referee.arrays`, which deal and evaluate arrays of card numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import WrapValidator
 
 from ..rules.cards import MAX_JOKERS, Card
 from ..rules.errors import RuleError, pluralize_noun
@@ -27,6 +28,8 @@ MAX_RESULT_BYTES = 8 * 2**30
 # A narrower type would overflow in a caller's ordinary arithmetic, such as `hands * 52`.
 _RESULT_DTYPE = np.dtype(np.int32)
 
+NumpySeed = np.random.Generator | np.random.BitGenerator | np.random.SeedSequence
+
 
 class NumbersRequest(RequestModel):
     cards: Annotated[list[Card], parse_with(SUITED_OR_JOKER_PARSER.parse_cards, WrittenCards)]
@@ -41,13 +44,18 @@ def encode_cards(request: NumbersRequest) -> NDArray[np.int32]:
     return np.array(card_indices, _RESULT_DTYPE)
 
 
+def _accept_numpy_seed(seed: object, validate_integer: Callable[[object], object]) -> object:
+    """Skip validation for NumPy's own seed types. A union would report an error for each type."""
+    return seed if isinstance(seed, NumpySeed) else validate_integer(seed)
+
+
 class DealRequest(RequestModel):
     game: GameId
     deals: Annotated[int, constrain_integer(ge=0)]
     seats: Annotated[int, constrain_integer(ge=1, le=MAX_SEAT_COUNT)]
     rules: HouseRules
     board: Annotated[int, constrain_integer(ge=0, le=MAX_BOARD_SIZE)]
-    seed: Seed | None
+    seed: Annotated[Seed | None, WrapValidator(_accept_numpy_seed)]
 
 
 def generate_deals(request: DealRequest) -> Deals:

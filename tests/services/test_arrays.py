@@ -369,3 +369,23 @@ def test_deal_converts_memory_error_to_input_error(monkeypatch):
     monkeypatch.setattr(simulation, "MAX_RESULT_BYTES", 2**62)
     with pytest.raises(referee.InputError, match="does not fit in memory"):
         arrays.deal("brag", 2**56)
+
+
+@pytest.mark.parametrize(
+    "make_seed", [np.random.default_rng, np.random.SeedSequence, np.random.PCG64]
+)
+def test_deal_accepts_numpy_random_state_as_seed(make_seed):
+    expected = arrays.deal("brag", 100, seed=7).hands
+    assert np.array_equal(arrays.deal("brag", 100, seed=make_seed(7)).hands, expected)
+
+
+def test_deal_advances_generator():
+    rng = np.random.default_rng(7)
+    assert not np.array_equal(*(arrays.deal("brag", 100, seed=rng).hands for _ in range(2)))
+
+
+@pytest.mark.parametrize("field", ["hands", "board"])
+def test_showdown_says_which_array_of_deals_to_pass(field):
+    deals = arrays.deal("brag", 2, rules=FROM_BOARD, board=2)
+    with pytest.raises(referee.InputError, match=rf"^{field}: .* Pass its `\.{field}`"):
+        arrays.showdown("brag", rules=FROM_BOARD, **deals._asdict() | {field: deals})
