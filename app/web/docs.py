@@ -30,4 +30,6 @@ def _get_base_url(request: Request) -> str:
     scheme = "https" if request.headers.get("x-forwarded-proto") == "https" else request.url.scheme
     prefix = request.headers.get("x-forwarded-prefix", "").rstrip("/")
     root_path = request.scope.get("root_path", "")
+    # The header and the server's --root-path usually name the same prefix. A mount adds to both.
+    prefix = prefix.removesuffix(request.scope.get("app_root_path", root_path).rstrip("/"))
     return f"{scheme}://{request.url.netloc}{prefix}{root_path}".rstrip("/")

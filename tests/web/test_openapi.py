@@ -4,6 +4,9 @@ from importlib.metadata import version
 
 import jsonschema
 import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
+from starlette.routing import Mount
 
 from card_referee.main import create_app
 from card_referee.web import openapi
@@ -203,6 +206,24 @@ def test_openapi_server_url_follows_forwarded_headers():
         {"url": "https://a.example/cards", "description": "The URL of this service"},
         {"url": ".", "description": "Relative to this document"},
     ]
+
+
+@pytest.mark.parametrize(
+    ("root_path", "prefix", "mount_path", "expected_path"),
+    [
+        ("/r", "/r", "", "/r"),
+        ("/r", "/r/", "/cards", "/r/cards"),
+        ("/r", "/edge/r", "", "/edge/r"),
+        ("/r", "/edge", "", "/edge/r"),
+        ("", "/r", "/r", "/r/r"),
+    ],
+)
+def test_openapi_server_url_has_root_path_once(root_path, prefix, mount_path, expected_path):
+    app = FastAPI(routes=[Mount(mount_path, create_app())]) if mount_path else create_app()
+    response = TestClient(app, root_path=root_path).get(
+        f"{root_path}{mount_path}/openapi.json", headers={"x-forwarded-prefix": prefix}
+    )
+    assert response.json()["servers"][0]["url"] == f"http://testserver{expected_path}"
 
 
 def test_openapi_recovers_after_build_failure(monkeypatch):
