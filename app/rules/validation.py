@@ -6,7 +6,7 @@ Each function raises `RuleError` for invalid input. `location` is the error's fi
 from collections.abc import Iterable, Sequence
 
 from .cards import ACE, JOKER, RANK_NAMES, SUITS, Card, Hand, build_mask
-from .errors import ErrorLocation, RuleError, make_joker_error, pluralize_noun
+from .errors import ErrorLocation, RuleError, make_joker_error, pluralize_noun, quote_value
 from .ruleset import MAX_BOARD_SIZE, MAX_HAND_SIZE, RuleSet
 
 
@@ -125,5 +125,7 @@ def validate_deal(rules: RuleSet, hands: Sequence[Hand], board: Hand) -> None:
 
 def validate_seat_index(seat_index: int, seat_count: int, field_name: str) -> None:
     if seat_index >= seat_count:
-        message = f"Expected a seat index from 0 to {seat_count - 1}, got {seat_index}."
+        message = (
+            f"Expected a seat index from 0 to {seat_count - 1}, got {quote_value(seat_index)}."
+        )
         raise RuleError("invalid_field", message, field_name)

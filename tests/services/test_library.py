@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from math import sqrt
+from types import SimpleNamespace
 from typing import NamedTuple, get_type_hints
 
 import pytest
@@ -258,3 +259,36 @@ def test_package_exports_public_functions_and_result_types():
         result_type = get_type_hints(function)["return"]
         assert getattr(referee, result_type.__name__) is result_type
     assert all(hasattr(referee, name) for name in referee.__all__)
+
+
+@pytest.mark.parametrize("field", ["dealer", "challenger"])
+def test_showdown_rejects_seat_index_that_is_too_long_to_format(field):
+    with pytest.raises(referee.InputError, match=f"^{field}: Expected a seat index from 0 to 0"):
+        referee.showdown("brag", ["As Ks Qs"], **{field: 10**5000})
+
+
+class MappingWithMissingKey:
+    def keys(self):
+        return ["rank"]
+
+    def __getitem__(self, key):
+        raise KeyError(key)
+
+
+class CardWithFailingRank:
+    rank = property(lambda _: 1 / 0)
+
+
+@pytest.mark.parametrize(
+    "cards",
+    [
+        [dict],
+        [SimpleNamespace],
+        [MappingWithMissingKey()],
+        MappingWithMissingKey(),
+        [CardWithFailingRank()],
+    ],
+)
+def test_full_house_raises_input_error_for_unreadable_object(cards):
+    with pytest.raises(referee.InputError, match=r"^cards: "):
+        referee.full_house(cards)

@@ -9,7 +9,7 @@ from math import isnan
 from typing import Any, override
 
 from ..cards import Card
-from ..errors import quote_value
+from ..errors import RuleError, quote_value
 from .hints import AMBIGUOUS_RANK_NUMBERS
 from .objects import coerce_integer, format_enum_member, read_items
 from .patterns import NUMBERED_CARD, remove_word_separators
@@ -61,9 +61,15 @@ def parse_fields(card_object: object, token_table: TokenTable, *, all_keys: bool
 
     Without `all_keys`, only `CARD_KEYS` are read, because another property can be expensive.
     """
-    items = read_items(
-        card_object, _ATTRIBUTE_NAMES, lambda key: all_keys or str(key).lower() in CARD_KEYS
-    )
+    try:
+        items = read_items(
+            card_object, _ATTRIBUTE_NAMES, lambda key: all_keys or _normalize_key(key) in CARD_KEYS
+        )
+    except RuleError:
+        raise
+    except Exception as error:  # A caller's object can raise any type.
+        message = f"Expected a card, but reading {quote_value(card_object)} raised"
+        raise RuleError("invalid_field", f"{message} {type(error).__name__}.") from error
     return [
         _parse_field(raw_key, raw_value, token_table)
         for raw_key, raw_value in items.items()
@@ -75,8 +81,12 @@ def parse_rank_or_card(token_table: TokenTable, raw_text: str) -> Card | None:
     return _find_card(token_table, _normalize_value(raw_text))
 
 
+def _normalize_key(raw_key: object) -> str:
+    return raw_key.lower() if isinstance(raw_key, str) else ""
+
+
 def _parse_field(raw_key: object, raw_value: object, token_table: TokenTable) -> Field:
-    key = raw_key.lower() if isinstance(raw_key, str) else ""
+    key = _normalize_key(raw_key)
     if key in JOKER_KEYS:
         return Field(raw_key, key, _is_true(raw_value))
     if isinstance(raw_value, Enum):

@@ -183,7 +183,7 @@ def convert_to_list(items: Any) -> Sequence[object]:  # noqa: ANN401
     try:
         # One extra item is enough to reject an infinite iterator.
         return list(islice(items, MAX_CARD_COUNT + 1))
-    except TypeError:
+    except TypeError, LookupError:  # `iter` also accepts a mapping that has only `__getitem__`.
         raise _make_type_error(items) from None
 
 
