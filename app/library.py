@@ -5,7 +5,7 @@ and its result equals the JSON response.
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Literal, TypedDict, Unpack, overload
 
 from .rules.ruleset import TieBreak
 from .services import compare
@@ -23,12 +23,24 @@ from .services.games import GameEntry as GameEntry
 from .services.games import GameList as GameList
 from .services.games import list_games
 from .services.house_rules import Rules as Rules
-from .services.odds import DEFAULT_SAMPLES, OddsRequest, calculate_odds
+from .services.odds import (
+    DEFAULT_SAMPLES,
+    CategoryBreakdown,
+    OddsRequest,
+    StrengthBreakdown,
+    calculate_odds,
+)
 from .services.odds import BreakdownRow as BreakdownRow
 from .services.odds import OddsAnswer as OddsAnswer
+from .services.showdown import (
+    DealerDisputeRecord,
+    DealerShowdown,
+    DisputeRecord,
+    ShowdownRequest,
+    judge_showdown,
+)
 from .services.showdown import Seat as Seat
 from .services.showdown import ShowdownAnswer as ShowdownAnswer
-from .services.showdown import ShowdownRequest, judge_showdown
 from .services.showdown import Versus as Versus
 
 # Pickles name the public module. Those from 5.0.0 name services.errors, which must keep the class.
@@ -37,6 +49,7 @@ InputError.__module__ = __package__
 # One string, or an iterable of strings, integers or objects that have a rank and a suit.
 Cards = str | Iterable[object]
 RuleOverrides = Mapping[str, object]  # Any subset of the keys of Rules.
+Opponents = int | Iterable[Cards | Mapping[str, object]]
 
 
 def compare_rank_only(player1: Cards, player2: Cards, *, lang: str = "en") -> RankOnlyAnswer:
@@ -98,6 +111,49 @@ def full_house(cards: Cards, max_sum: int | None = None) -> FullHouseAnswer:
     return call_service(find_full_house, FullHouseRequest, {"cards": cards, "max_sum": max_sum})
 
 
+class _ShowdownOptions(TypedDict, total=False):
+    rules: RuleOverrides | None
+    board: Cards | None
+    challenger: int | None
+    lang: str
+
+
+@overload
+def showdown(
+    game: str,
+    hands: Iterable[Cards],
+    *,
+    dealer: int,
+    explain: Literal[True],
+    **options: Unpack[_ShowdownOptions],
+) -> DealerDisputeRecord: ...
+@overload
+def showdown(  # type: ignore[overload-overlap]  # The first overload covers the overlap.
+    game: str,
+    hands: Iterable[Cards],
+    *,
+    dealer: int | None = None,
+    explain: Literal[True],
+    **options: Unpack[_ShowdownOptions],
+) -> DisputeRecord: ...
+@overload
+def showdown(
+    game: str,
+    hands: Iterable[Cards],
+    *,
+    dealer: int,
+    explain: bool = False,
+    **options: Unpack[_ShowdownOptions],
+) -> DealerShowdown: ...
+@overload
+def showdown(
+    game: str,
+    hands: Iterable[Cards],
+    *,
+    dealer: int | None = None,
+    explain: bool = False,
+    **options: Unpack[_ShowdownOptions],
+) -> ShowdownAnswer: ...
 def showdown(
     game: str,
     hands: Iterable[Cards],
@@ -142,10 +198,45 @@ def showdown(
     return call_service(judge_showdown, ShowdownRequest, request)
 
 
+class _OddsOptions(TypedDict, total=False):
+    rules: RuleOverrides | None
+    board: Cards | None
+    dead: Cards | None
+    samples: int
+    seed: int | None
+
+
+@overload
 def odds(
     game: str,
     hand: Cards,
-    opponents: int | Iterable[Cards | Mapping[str, object]] = 1,
+    opponents: Opponents = 1,
+    *,
+    breakdown: Literal["strength"],
+    **options: Unpack[_OddsOptions],
+) -> StrengthBreakdown: ...
+@overload
+def odds(
+    game: str,
+    hand: Cards,
+    opponents: Opponents = 1,
+    *,
+    breakdown: Literal["category"],
+    **options: Unpack[_OddsOptions],
+) -> CategoryBreakdown: ...
+@overload
+def odds(
+    game: str,
+    hand: Cards,
+    opponents: Opponents = 1,
+    *,
+    breakdown: Literal["category", "strength"] | None = None,
+    **options: Unpack[_OddsOptions],
+) -> OddsAnswer: ...
+def odds(
+    game: str,
+    hand: Cards,
+    opponents: Opponents = 1,
     *,
     rules: RuleOverrides | None = None,
     board: Cards | None = None,

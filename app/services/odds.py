@@ -24,6 +24,7 @@ from .fields import (
     parse_with,
 )
 from .house_rules import GameId, HouseRules, MinHandField, get_evaluator
+from .narrowing import NarrowedList, ReadOnly
 from .request_model import RequestModel
 
 if TYPE_CHECKING:
@@ -149,11 +150,11 @@ class Outcomes(TypedDict):
 @with_config(RESULT_CONFIG)
 class BreakdownRow(Outcomes):
     category: Category
-    strength: NotRequired[int]
+    strength: ReadOnly[NotRequired[int]]
     """Present only in a breakdown by strength."""
-    example: NotRequired[list[str]]
+    example: ReadOnly[NotRequired[list[str]]]
     """An example of three cards with this strength, before wilds are replaced."""
-    plays_as: NotRequired[list[str]]
+    plays_as: ReadOnly[NotRequired[list[str]]]
     """The example with each wild replaced. You can use it as `at_least` for this strength."""
 
 
@@ -163,10 +164,25 @@ class OddsAnswer(Outcomes):
     tie_probability: float
     seed: Annotated[int, _SEED_SCHEMA] | None
     """The seed that reproduces this result, or null for exact odds."""
-    breakdown: NotRequired[list[BreakdownRow]]
+    breakdown: ReadOnly[NotRequired[list[BreakdownRow]]]
     """Present only if the request has `breakdown`. The strongest hands come first, and the rows add
     up to the totals.
     """
+
+
+# These subtypes tell a type checker which optional keys a call adds. No schema refers to them.
+class StrengthRow(BreakdownRow):
+    strength: int
+    example: list[str]
+    plays_as: list[str]
+
+
+class CategoryBreakdown(OddsAnswer):
+    breakdown: list[BreakdownRow]
+
+
+class StrengthBreakdown(OddsAnswer):
+    breakdown: NarrowedList[BreakdownRow, StrengthRow]
 
 
 def calculate_odds(request: OddsRequest, max_cost: int = MAX_COST) -> OddsAnswer:
@@ -183,7 +199,7 @@ def calculate_odds(request: OddsRequest, max_cost: int = MAX_COST) -> OddsAnswer
         "seed": None if query.is_exact else seed,
     }
     if request.breakdown:
-        result["breakdown"] = [_serialize_row(row) for row in rows]
+        return {**result, "breakdown": [_serialize_row(row) for row in rows]}
     return result
 
 
@@ -205,10 +221,10 @@ def _serialize_row(row: engine.Row) -> BreakdownRow:
         **_serialize_summary(row.summary),  # type: ignore[typeddict-item]
     }
     if row.strength is not None:
-        result["strength"] = row.strength
+        result = {**result, "strength": row.strength}
     if row.example is not None:
-        result["example"] = get_card_names(row.example.cards)
-        result["plays_as"] = get_card_names(row.example.plays_as)
+        example, plays_as = get_card_names(row.example.cards), get_card_names(row.example.plays_as)
+        result = {**result, "example": example, "plays_as": plays_as}
     return result
 
 

@@ -1,6 +1,6 @@
 """The showdown service, and the dispute record that it returns with `explain`."""
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, NotRequired, TypedDict, cast
 
 from pydantic import Field, StrictBool, with_config
 
@@ -24,6 +24,7 @@ from .fields import (
     parse_with,
 )
 from .house_rules import GameId, HouseRules, Rules, get_evaluator, serialize_rules
+from .narrowing import NarrowedList, ReadOnly
 from .request_model import RequestModel
 
 DealtHand = Annotated[Hand, parse_with(SUITED_OR_JOKER_PARSER.parse_hand, WrittenHand)]
@@ -75,7 +76,7 @@ class Seat(TypedDict):
     """
     place: int
     """The finishing position, from 1 (best). After a tie for first, places are 1, 1, 3."""
-    versus: NotRequired[Versus | None]
+    versus: ReadOnly[NotRequired[Versus | None]]
     """Present only with `explain`. It is null for the seat that the others are compared with."""
 
 
@@ -83,21 +84,21 @@ class Seat(TypedDict):
 class ShowdownAnswer(TypedDict):
     winners: list[int]
     """The seats in first place."""
-    hands: list[Seat]
+    hands: ReadOnly[list[Seat]]
     """One entry for each seat, in the order of the request."""
     reason: Reason | None
     """Why the winner won, or null if there is only one hand."""
-    dealer_qualifies: NotRequired[bool]
+    dealer_qualifies: ReadOnly[NotRequired[bool]]
     """Whether the dealer qualifies. Present only if the request has `dealer`."""
-    version: NotRequired[str]
+    version: ReadOnly[NotRequired[str]]
     """The version of Card Referee. Present only with `explain`."""
-    game: NotRequired[GameId]
+    game: ReadOnly[NotRequired[GameId]]
     """Present only with `explain`. To reproduce this response, send this field and the following
     fields, with each seat's `cards` as `hands` and with `"explain": true`.
     """
-    rules: NotRequired[Rules]
+    rules: ReadOnly[NotRequired[Rules]]
     """All settings that were applied. Present only with `explain`."""
-    lang: NotRequired[str]
+    lang: ReadOnly[NotRequired[str]]
     """Present only with `explain`."""
     board: NotRequired[list[str]]
     """Present only with `explain`, and only if the request has this field."""
@@ -105,6 +106,29 @@ class ShowdownAnswer(TypedDict):
     """Present only with `explain`, and only if the request has this field."""
     dealer: NotRequired[int]
     """Present only with `explain`, and only if the request has this field."""
+
+
+# These subtypes tell a type checker which optional keys a call adds. No schema refers to them.
+class ExplainedSeat(Seat):
+    versus: Versus | None
+
+
+class DealerShowdown(ShowdownAnswer):
+    dealer_qualifies: bool
+
+
+class DisputeRecord(ShowdownAnswer):
+    """The result of a showdown with `explain`."""
+
+    hands: NarrowedList[Seat, ExplainedSeat]
+    version: str
+    game: GameId
+    rules: Rules
+    lang: str
+
+
+class DealerDisputeRecord(DisputeRecord):
+    dealer_qualifies: bool
 
 
 def judge_showdown(request: ShowdownRequest) -> ShowdownAnswer:
@@ -137,12 +161,10 @@ def judge_showdown(request: ShowdownRequest) -> ShowdownAnswer:
     reason = build_reason(result, catalog) if len(seats) > 1 else None
     output: ShowdownAnswer = {"winners": result.winners, "hands": seats, "reason": reason}
     if request.dealer is not None:
-        output["dealer_qualifies"] = result.dealer_qualifies
+        output = {**output, "dealer_qualifies": result.dealer_qualifies}
     if request.explain:
         explainer = SeatExplainer(result, hands, board, hand_names, game.rules, catalog)
-        for seat_index, seat in enumerate(seats):
-            seat["versus"] = _build_versus(explainer, seat_index)
-        _add_record_fields(output, request, evaluator)
+        return _build_record(output, request, evaluator, explainer)
     return output
 
 
@@ -157,17 +179,26 @@ def _build_versus(explainer: SeatExplainer, seat_index: int) -> Versus | None:
     return {"seat": explainer.opponent_index, "outcome": outcome, "kind": kind, "text": text}
 
 
-def _add_record_fields(
-    output: ShowdownAnswer, request: ShowdownRequest, evaluator: Evaluator
-) -> None:
+def _build_record(
+    output: ShowdownAnswer, request: ShowdownRequest, evaluator: Evaluator, explainer: SeatExplainer
+) -> DisputeRecord:
     """Add the fields that a replay needs. Users store them, so their meaning must never change."""
-    output["version"] = __version__
-    output["game"] = request.game
-    output["rules"] = serialize_rules(evaluator)
-    output["lang"] = request.lang
+    seats: list[ExplainedSeat] = [
+        {**seat, "versus": _build_versus(explainer, seat_index)}
+        for seat_index, seat in enumerate(output["hands"])
+    ]
+    record: DisputeRecord = {
+        **output,
+        "hands": cast("NarrowedList[Seat, ExplainedSeat]", seats),
+        "version": __version__,
+        "game": request.game,
+        "rules": serialize_rules(evaluator),
+        "lang": request.lang,
+    }
     if request.board is not None:
-        output["board"] = _serialize_cards(request.board, evaluator)
+        record["board"] = _serialize_cards(request.board, evaluator)
     if request.challenger is not None:
-        output["challenger"] = request.challenger
+        record["challenger"] = request.challenger
     if request.dealer is not None:
-        output["dealer"] = request.dealer
+        record["dealer"] = request.dealer
+    return record
