@@ -3,6 +3,7 @@
 from types import FunctionType
 
 from fastapi import FastAPI, routing
+from opentelemetry import metrics, trace
 from starlette.applications import Starlette
 
 from . import config
@@ -20,9 +21,7 @@ _ROUTING_FUNCTIONS = (
 
 def find_instrumentation(app: FastAPI) -> str | None:
     """Return a clause that says what observes the requests of `app`, or `None` if nothing does."""
-    # OpenTelemetry has no public way to ask whether a global provider is set.
-    telemetry = getattr(app, "_native_telemetry", None)
-    if config.is_telemetry_enabled() or telemetry is None or telemetry.enabled():
+    if config.is_telemetry_enabled() or _has_global_provider():
         return "telemetry is enabled"
     for owner, names in (
         (type(app), _APPLICATION_METHODS),
@@ -35,6 +34,14 @@ def find_instrumentation(app: FastAPI) -> str | None:
             if hasattr(owner, name) and not _is_framework_function(getattr(owner, name)):
                 return f"{owner.__name__}.{name} is patched"
     return None
+
+
+def _has_global_provider() -> bool:
+    """A logger provider is not checked, because FastAPI logs only requests that fail."""
+    # OpenTelemetry has no function for this. These modules define its inactive providers.
+    inactive_modules = "opentelemetry.trace", "opentelemetry.metrics._internal"
+    providers = trace.get_tracer_provider(), metrics.get_meter_provider()
+    return any(type(provider).__module__ not in inactive_modules for provider in providers)
 
 
 def _is_framework_function(function: object) -> bool:

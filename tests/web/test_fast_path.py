@@ -285,7 +285,12 @@ def test_shutdown_completes_queued_request_and_request_that_awaits_its_body():
         assert "Traceback" not in server.log
 
 
-GLOBAL_PROVIDER_SOURCE = """
+METER_PROVIDER_SOURCE = """
+from opentelemetry import metrics
+from opentelemetry.sdk.metrics import MeterProvider
+metrics.set_meter_provider(MeterProvider())
+"""
+TRACER_PROVIDER_SOURCE = """
 from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
 trace.set_tracer_provider(TracerProvider())
@@ -297,9 +302,10 @@ trace.set_tracer_provider(TracerProvider())
     [
         ([WITHOUT_FAST_PATH], {}, "", "--app is set"),
         ([], {"FASTAPI_OTEL_AUTO_CONFIGURE": "true"}, "", "telemetry is enabled"),
-        ([], {}, GLOBAL_PROVIDER_SOURCE, "telemetry is enabled"),
+        ([], {}, TRACER_PROVIDER_SOURCE, "telemetry is enabled"),
+        ([], {}, METER_PROVIDER_SOURCE, "telemetry is enabled"),
     ],
-    ids=["--app", "variable", "global provider"],
+    ids=["--app", "variable", "tracer provider", "meter provider"],
 )
 def test_serve_logs_why_fast_path_is_off(arguments, env, setup, expected_cause):
     with run_observed_server(*arguments, setup=setup, env=env) as server:
