@@ -61,6 +61,9 @@ INVALID_FIELD = "invalid_field"
         *("HEARTS_TEN spade_A diamonds-3", "hearts 10, Spades Ace, DIAMONDTHREE"),
         *("H-10 S-A D-3", "10-H,a-s,3-d", "H_T, A_S\tD_3", "[H-10 As 3-d]", "Ｈ－１０ Ｓ＿Ａ D3"),
         *("H10-SA-D3", "10H-AS-3D", "H-10 - S-A - D-3", "H10-SA D-3"),
+        *("10-hearts A-spades 3-diamonds", "ten_hearts,ACE_SPADE, three-diamond", "T-hearts As D3"),
+        *("hearts 10-spades A-diamonds 3", "hearts-10 A-spades diamonds-3"),
+        ["10-hearts", "ace-spades", "THREE_DIAMONDS"],
         ["H-10", "a_s", " 3-D "],
         ["H10", "SA", "D3"],
         ("th", " A♠️ ", "方块3"),
@@ -99,6 +102,8 @@ def test_parse_hand_returns_same_hand_for_every_notation(raw_cards):
         (SUITED_OR_JOKER_PARSER, [{"value": "JOKER", "suit": "BLACK"}], "JOKER"),
         (PARTIAL_HAND_PARSER, "？As? ?", "SA ? ? ?"),
         (NUMBERED_PARSER, "H-1 13-s K_D 6 10-C", "HA SK DK C10 6"),
+        (NUMBERED_PARSER, "K-hearts 3-spades king_clubs 6", "HK CK 6 S3"),
+        (NUMBERED_PARSER, "K-hearts 3-spades 4", "K S4 H3"),
         (NUMBERED_PARSER, "A,a，１ k、13", "A A A K K"),
         (NUMBERED_PARSER, ["T", "10", 10.0, "j", 11, 1], "A J J 10 10 10"),
         (NUMBERED_PARSER, "[4, '4', 12] (ace) K-Q", "A K Q Q 4 4"),
@@ -108,6 +113,12 @@ def test_parse_hand_returns_same_hand_for_every_notation(raw_cards):
 )
 def test_parse_hand_sorts_jokers_first_then_by_rank_and_suit(parser, raw_cards, expected):
     assert get_card_names(parser.parse_hand(raw_cards)) == expected.split()
+
+
+@pytest.mark.parametrize("text", ["K-hearts-Q-spades", "K-heartsQs", "AsK-hearts", "K hearts"])
+def test_parse_cards_requires_separators_around_rank_joined_to_suit_word(text):
+    with pytest.raises(RuleError, match=r"Invalid card|has no suit"):
+        SUITED_PARSER.parse_cards(text)
 
 
 def test_parse_hand_matches_unicode_character_names():

@@ -12,7 +12,7 @@ from ..cards import Card
 from ..errors import RuleError, quote_value
 from .hints import AMBIGUOUS_RANK_NUMBERS
 from .objects import coerce_integer, format_enum_member, read_items
-from .patterns import NUMBERED_CARD, remove_word_separators
+from .patterns import NUMBERED_CARD, get_table_key
 from .tokens import RANK_TOKENS, SUIT_SYMBOLS, SUIT_WORDS, normalize_text
 
 type TokenTable = Mapping[Any, Card]
@@ -124,8 +124,8 @@ def _parse_suit(raw_text: str) -> str | None:
 def _find_card(token_table: TokenTable, text: str) -> Card | None:
     # NUMBERED_CARD matches every notation of a card. `token_table` decides which are accepted.
     if text not in token_table and re.fullmatch(NUMBERED_CARD, text):
-        text = remove_word_separators(text)
-    if text not in token_table:  # Try a rank and a suit in either order, such as KING_HEARTS.
+        text = get_table_key(text)
+    if text not in token_table:  # One value cannot be two cards, so "K ♥" is also accepted.
         words = [word for word in re.split(r"[\s_-]+", text) if word != "OF"]
         if len(words) == 2:
             for rank_word, suit_word in (words, words[::-1]):

@@ -12,7 +12,7 @@ from ..errors import RuleError, WrongNotationError, make_joker_error, quote_valu
 from .hints import get_token_hint
 from .object_rules import OBJECT_EXAMPLE, parse_card_object
 from .objects import coerce_integer, format_enum_member
-from .patterns import INVALID_CHARACTER, RAW_TOKEN, remove_word_separators
+from .patterns import INVALID_CHARACTER, RAW_TOKEN, get_table_key
 from .tokens import PARTIAL_HAND_TOKENS, RANK_TOKENS, add_case_variants, normalize_text
 
 MAX_HAND_TEXT_LENGTH = 128
@@ -30,7 +30,8 @@ class CardParser:
 
     `pattern` must match each string key of `token_table` as one card. `token_length` is the length
     of the usual token, such as 2 for "As". It is `None` if cards may need separators between them.
-    `hint` is the sentence of an error message that says what is expected.
+    `hint` is the sentence of an error message that says what is expected. `fallback_pattern` is
+    used for text that `pattern` cannot parse.
     """
 
     def __init__(
@@ -38,13 +39,14 @@ class CardParser:
         token_table: Mapping[Any, Card],
         pattern: str,
         *,
+        fallback_pattern: str | None = None,
         token_length: int | None,
         hint: str,
         error_detectors: Sequence[ErrorDetector],
     ) -> None:
         self._token_table = add_case_variants(token_table)
         self._token_length = token_length
-        self._pattern = pattern
+        self._patterns = [pattern, fallback_pattern] if fallback_pattern else [pattern]
         self._hint = hint
         self._error_detectors = error_detectors
         # An object may name any card, so that the error can say why this field rejects it.
@@ -52,12 +54,16 @@ class CardParser:
         self._accepts_integers = any(isinstance(token, int) for token in token_table)
 
     @cached_property
-    def _find_tokens(self) -> Callable[[str], list[str]]:
-        """A function that returns each card's token, and an empty string for an invalid character.
+    def _regexes(self) -> list[re.Pattern[str]]:
+        """Compiling the patterns on first use makes the command start about 7% faster."""
+        return [re.compile(f"({pattern})[ ,]*|{INVALID_CHARACTER}") for pattern in self._patterns]
 
-        Compiling the pattern on first use makes the command start about 7% faster.
-        """
-        return re.compile(f"({self._pattern})[ ,]*|{INVALID_CHARACTER}").findall
+    def _find_tokens(self, text: str) -> list[str]:
+        """Return each card's token, and an empty string for each invalid character."""
+        for regex in self._regexes:
+            if all(tokens := regex.findall(text)):
+                break
+        return tokens
 
     def parse_hand(self, raw_cards: object) -> Hand:
         cards = self.parse_cards(raw_cards, MAX_HAND_TEXT_LENGTH)
@@ -91,7 +97,7 @@ class CardParser:
             return [token_table[token] for token in tokens]
         except KeyError:
             if all(tokens):  # Some cards consist of several words.
-                return [token_table[remove_word_separators(token)] for token in tokens]
+                return [token_table[get_table_key(token)] for token in tokens]
         invalid_words = (word for word in re.findall(RAW_TOKEN, text) if not self.can_parse(word))
         raise self._diagnose_word(next(invalid_words, text))
 

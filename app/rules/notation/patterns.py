@@ -36,16 +36,18 @@ _NOT_BEFORE_OF = f"(?![{SPACES}]*OF)"
 
 
 def _build_joined_card(rank_pattern: str) -> str:
-    """Return a pattern for H-10, 10-H and H_K.
+    """Return a pattern for H-10, 10-H and H_K."""
+    return _require_separators(f"[{SUITS}][-_]{rank_pattern}|{rank_pattern}[-_][{SUITS}]")
 
-    A hyphen can also separate two cards, so the card must have a separator on both sides.
-    """
-    suit_first, rank_first = f"[{SUITS}][-_]{rank_pattern}", f"{rank_pattern}[-_][{SUITS}]"
-    return f"{_AFTER_SEPARATOR}(?:{suit_first}|{rank_first}){_BEFORE_SEPARATOR}"
+
+def _require_separators(pattern: str) -> str:
+    """A hyphen can also separate two cards, so a card with one needs a separator on both sides."""
+    return f"{_AFTER_SEPARATOR}(?:{pattern}){_BEFORE_SEPARATOR}"
 
 
 RANK = f"{_RANK_WORD}(?![A-Z])|{_RANK}"
-CARD = "|".join(
+_RANK_JOINED_TO_SUIT_WORD = _require_separators(f"(?:{_RANK_WORD}|{_RANK})[-_]{_SUIT_WORD}")
+_OTHER_CARD = "|".join(
     [
         f"{_RANK}{_SUIT}(?![ER])",  # Not the start of ACE or THREE.
         f"{_SUIT}{_RANK}",
@@ -56,6 +58,7 @@ CARD = "|".join(
         _build_joined_card(_RANK),
     ]
 )
+CARD = f"{_OTHER_CARD}|{_RANK_JOINED_TO_SUIT_WORD}"
 CARD_OR_JOKER = f"{CARD}|{_build_alternation(JOKER_TOKENS)}"
 CARD_JOKER_OR_UNSEEN = rf"{CARD_OR_JOKER}|\?"
 
@@ -65,11 +68,13 @@ NUMBERED_CARD = "|".join(
     [
         f"{_AFTER_SEPARATOR}{_NUMBER}(?= [1-9]|{_BEFORE_SEPARATOR}{_NOT_BEFORE_OF})",
         f"{_WORD_START}(?:{_SUIT}{_NUMBER}|{_NUMBER}{_SUIT}){_WORD_END}",
-        CARD,
+        _OTHER_CARD,
         _build_joined_card(_NUMBER),
         f"{_WORD_START}(?:{_RANK_WORD}|[AKQJT]){_WORD_END}",
     ]
 )
+# Here a rank needs no suit, so "K-HEARTS 3" is K and HEARTS 3. This is tried only if that fails.
+NUMBERED_CARD_FALLBACK = f"{_RANK_JOINED_TO_SUIT_WORD}|{NUMBERED_CARD}"
 
 # A character that is neither part of a card nor a separator, such as a minus sign.
 INVALID_CHARACTER = rf"[^{SEPARATORS}{PUNCTUATION}]|{_AFTER_SEPARATOR}-(?=\d)"
@@ -77,6 +82,6 @@ INVALID_CHARACTER = rf"[^{SEPARATORS}{PUNCTUATION}]|{_AFTER_SEPARATOR}-(?=\d)"
 RAW_TOKEN = rf"(?i)(?:{_SUIT_WORD}\s+)?[^{SEPARATORS}]+(?:\s+of\s+[^{SEPARATORS}]+)?"
 
 
-def remove_word_separators(token: str) -> str:
-    """Return the token table's key for a card: H-10 becomes H10, and A OF CLUBS AOFCLUBS."""
-    return re.sub(_WORD_SEPARATOR, "", token)
+def get_table_key(token: str) -> str:
+    """Return the token table's key for a card: H10 for H-10, and AOFCLUBS for A-CLUBS."""
+    return re.sub(f"(?:OF)?({_SUIT_WORD})$", r"OF\1", re.sub(_WORD_SEPARATOR, "", token))
