@@ -22,8 +22,10 @@ def test_tests_pass_with_lowest_versions(tmp_path):
     python = tmp_path / "venv/bin/python"
     run_uv("venv", "--python", sys.executable, tmp_path / "venv")
     install = "pip", "install", "--python", python
-    run_uv(*install, "--resolution=lowest-direct", "--editable", ".[telemetry]")
-    run_uv(*install, "--group=test")  # This keeps installed versions that are compatible.
+    run_uv(*install, "--resolution=lowest-direct", "--editable=.")
+    pins_file = tmp_path / "pins.txt"
+    pins_file.write_text(run_uv("pip", "freeze", "--python", python, "--exclude-editable"))
+    run_uv(*install, "--constraint", pins_file, "--editable=.[telemetry]", "--group=test")
 
     packages = json.loads(run_uv("pip", "list", "--python", python, "--format=json"))
     actual = {package["name"]: Version(package["version"]) for package in packages}
