@@ -133,7 +133,7 @@ def test_notation_examples_parse_to_same_hand():
 
 def test_card_object_examples_parse_as_documented():
     for _, raw_card, expected in extract_table("rules", "| Rule for an object |"):
-        card_object = json.loads(raw_card.strip("`")) | {"suit": "h"}
+        card_object = {"suit": "h"} | json.loads(raw_card.strip("`"))
         try:
             (actual,) = get_card_names(PARTIAL_HAND_PARSER.parse_cards([card_object]))
         except RuleError:

@@ -1,6 +1,7 @@
 """Parsing of cards from mappings, objects with attributes and enum members."""
 
 import random
+import re
 import string
 from collections import Counter, namedtuple
 from dataclasses import make_dataclass
@@ -9,6 +10,7 @@ from itertools import repeat
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pokerkit
 import pydantic
 import pydealer
@@ -31,10 +33,10 @@ SymbolRank = Enum("SymbolRank", {"DEUCE": "2", "KING": "Q", "R5": 5})
 WholeCard = IntEnum("WholeCard", "CLUBS_ACE SPADE_10")
 PrefixedRank = Enum("PrefixedRank", "RANK_QUEEN")
 JOKER_KEYS = ["isJoker", "is_joker", "joker"]
+FALSE_FLAGS = [False, np.False_, 0, 0.0, "0", "false", "F", "n", "No", "", pd.NA, print]
+UNCHECKED_WORDS = ["player", "owner", "user", "team", "wild"]
 EXEMPT_KEYS = [
     "id",
-    "player",
-    "owner",
     "seat",
     "hand",
     "deck",
@@ -102,7 +104,15 @@ class FakeSeries:
         ({"rank": 7, "label": "07", "title": "Seven", "code": "7-H", "suit": "h"}, "H7"),
         ({"rank": 7, "count": 3, "note": "?", 0: "x", "joker": "0", "suit": "h"}, "H7"),
         ({"rank": "seven", "label": "K", "code": "2S", "suit": "h"}, "H7"),
-        ({"rank": "7", "suit": "h", "joker": 10**5000}, "H7"),
+        ({"rank": "9", "dealtTo": "A", "suit": "s"}, "S9"),
+        ({"rank": "10", "id": "KS", "image": "KH.png", "suit": "h"}, "H10"),
+        ({"rank": "RANK_8", "code": "ten of hearts", "suit": "h"}, "H8"),
+        ({"value": 10, "image": "cards/10H.png", "back": "3.png", "suit": "h"}, "H10"),
+        ({"value": 9, "image": "data:image/png;base64,AA/KH", "suit": "h"}, "H9"),
+        ({"value": 9, "email": "as@cards.example", "site": "ad.example.com", "suit": "h"}, "H9"),
+        ({"face": "img/KH.png", "value": 10}, "HK"),
+        ({"name": "King of Hearts", "suit": 2}, "HK"),
+        ({"rank": "As", "suit": ""}, "SA"),
         ({"face": "up", "value": 10, "deck": "A", "id": "12", "suit": "c"}, "C10"),
         ({"face": False, "name": "card-31", "rank": 7, "suit": "c"}, "C7"),
         ({"face": 2, "value": 7, "owner": "Jack", "suit": "c"}, "C7"),
@@ -115,8 +125,11 @@ class FakeSeries:
         ({"code": "KH", "value": "KING", "suit": "h"}, "HK"),
         ({"rank": "7", "wild": True, "suit": "h"}, "H7"),
         *(({"rank": "2", "suit": "c", key: True}, "JOKER") for key in JOKER_KEYS),
-        *(({"isJoker": flag}, "JOKER") for flag in (np.True_, 1, 1.0, "TRUE")),
-        *(({"rank": "2", "suit": "c", "joker": flag}, "C2") for flag in (False, 0, "false", print)),
+        *(
+            ({"isJoker": flag}, "JOKER")
+            for flag in (np.True_, 1, 1.0, "TRUE", "t", "Y", " yes", "1")
+        ),
+        *(({"rank": "2", "suit": "c", "joker": flag}, "C2") for flag in FALSE_FLAGS),
         (FakeSeries(rank="Q", value=10, suit="c"), "CQ"),
         ({"rank": "ten", "value": "T", "suite": "hearts"}, "H10"),
         ({"rank": 10, "value": "Jack of Hearts", "suit": "♥", "suite": 2}, "HJ"),
@@ -159,8 +172,16 @@ def test_parse_cards_accepts_object(card, expected):
         {"code": "KH", "value": 10},
         {"rank": 10, "code": "KS"},
         {"rank": 8, "code": "10H"},
-        {"rank": "10", "id": "KS"},
-        {"rank": "RANK_8", "owner": "ten of hearts"},
+        {"value": "10", "id": "KS"},
+        {"value": "RANK_8", "seat": "ten of hearts"},
+        {"rank": "10", "face": 12},
+        *(
+            {"value": 10, "image": path}
+            for path in (
+                *("cards/KH.png", "KH.png", "cards/KH", "10S.svg", "king_of_hearts.webp"),
+                *("//a.example/KH.png?v=1.2#/3", "King%20of%20Hearts.png"),
+            )
+        ),
         {"rank": 7, "code": "7S"},
         {"rank": 2, "type": "joker"},
         {"label": "Queen", "value": "10"},
@@ -178,20 +199,36 @@ def test_parse_cards_accepts_object(card, expected):
     ids=str,
 )
 def test_parse_cards_quotes_both_fields_of_rank_conflict(conflicting_fields):
-    with pytest.raises(RuleError, match=r"rank as text.* only the rank and the suit") as exc_info:
+    with pytest.raises(RuleError, match="Send the rank as a string under `rank`") as exc_info:
         PARTIAL_HAND_PARSER.parse_cards([conflicting_fields | {"suit": "h"}])
     assert exc_info.value.kind == "unknown_card"
     for key, value in conflicting_fields.items():
         assert f"{key!r}: {value!r}" in str(exc_info.value)
 
 
-@pytest.mark.parametrize("key", [*EXEMPT_KEYS, "cardId", "GAME_ID", "uuid", "Player"])
+@pytest.mark.parametrize("key", [*EXEMPT_KEYS, "cardId", "GAME_ID", "uuid", "Seat"])
 def test_exempt_key_may_hold_another_rank_but_not_another_card(key):
     for text in ("3", "A", "Jack"):
         card = {"value": 10, "suit": "h", key: text}
         assert get_card_names(SUITED_PARSER.parse_cards([card])) == ["H10"]
     with pytest.raises(RuleError, match=f"'{key}': 'KH'"):
         SUITED_PARSER.parse_cards([{"value": 10, "suit": "h", key: "KH"}])
+
+
+@pytest.mark.parametrize(
+    "key", [*UNCHECKED_WORDS, "playerName", "OWNER_NAME", "username", "homeTeam", "wildcard"]
+)
+@pytest.mark.parametrize("rank_fields", [{"rank": 9}, {"rank": "9"}, {"value": 9}, {"value": "9"}])
+def test_unchecked_key_may_hold_any_text(key, rank_fields):
+    for text in ("Jack", "AS", "3", "Joker", "avatars/KH.png"):
+        card = rank_fields | {"suit": "spades", key: text}
+        assert get_card_names(SUITED_PARSER.parse_cards([card])) == ["S9"]
+
+
+def test_showdown_rejects_blackjack_values_beside_image_names():
+    hand = [{"value": 10, "suit": "Hearts", "image": rf"C:\cards\{rank}H.png"} for rank in "KQJ"]
+    with pytest.raises(referee.InputError, match="'value': 10 conflicts with 'image'"):
+        referee.showdown("teen_patti", [hand, "2s 3s 4s"], rules={"deck": "per_player"})
 
 
 def make_named_tuple(**fields):
@@ -276,6 +313,12 @@ def test_parse_cards_reads_dict_subclass_through_its_keys_method():
         ({"rank": SymbolRank.R5, "suit": "h"}, "Invalid rank 'R5'"),
         ({"rank": True, "suit": "h"}, "Invalid rank [Tt]rue"),
         ({"rank": "K", "suit": ["h"]}, "Invalid suit"),
+        ({"rank": "As", "suit": "coeur"}, "Invalid suit 'coeur'"),
+        ({"value": "Kh", "suite": 2}, "Invalid suit 2"),
+        *(
+            ({"rank": "7", "suit": "h", "is_joker": flag}, "Expected true or false for 'is_joker'")
+            for flag in ("maybe", "red", 2, -1, 10**5000, [True])
+        ),
     ],
 )
 def test_parse_cards_rejects_invalid_object(card, message_pattern):
@@ -321,7 +364,10 @@ def make_random_key(rng):
     if rng.random() < 0.4:
         return rng.choice(["rank", "value", "name", "face"])
     key = "".join(rng.choices(string.ascii_lowercase + "_", k=rng.randint(1, 8)))
-    return make_random_key(rng) if key.endswith("id") or key in EXEMPT_KEYS else key
+    is_exempt = (
+        key.endswith("id") or key in EXEMPT_KEYS or re.search("|".join(UNCHECKED_WORDS), key)
+    )
+    return make_random_key(rng) if is_exempt else key
 
 
 def make_random_deck(rng):
@@ -333,7 +379,9 @@ def make_random_deck(rng):
     allows_digit_strings = text_key in ("rank", "value", "name", "face") or text_column[0] != "2"
     for key in rng.sample(["rank", "value", "face", "index", "points"], rng.randrange(4)):
         numbers = rng.choice(FACE_VALUE_COLUMNS + POINT_COLUMNS + INDEX_COLUMNS)
-        number_type = rng.choice([int, int, str]) if allows_digit_strings and key != "face" else int
+        # A string under `rank` is the rank by definition, so it cannot be an index or points.
+        may_be_string = allows_digit_strings and key not in ("face", "rank")
+        number_type = rng.choice([int, int, str]) if may_be_string else int
         columns.setdefault(key, [*map(number_type, numbers)])
     change_case = rng.choice([str.lower, str.title, str.upper])
     keys = [change_case(key) for key in columns]

@@ -50,8 +50,7 @@ def bind_array_showdown(*deals, board=None, **rules):
 RANK_HINT = "Expected a rank: 2 to 10, J, Q, K or A."
 SUIT_HINT = "Expected a suit (S, H, D or C) next to a rank (2 to 10, J, Q, K or A), such as HA."
 RANK_CONFLICT_HINT = (
-    'Send the rank as text under one key, such as "K" or "seven", '
-    "or send only the rank and the suit."
+    'Send the rank as a string under `rank`, such as "K" or "7", without `value`, `name` or `face`.'
 )
 OBJECT_HINT = 'such as {"rank": "K", "suit": "hearts"}.'
 UNSEEN_HINT = "Write ? for each unseen card."

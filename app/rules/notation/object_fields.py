@@ -27,6 +27,14 @@ _ATTRIBUTE_NAMES = (*RANK_KEYS, *LABEL_KEYS, *SUIT_KEYS, "isJoker", "is_joker", 
 _SUITS_BY_ALIAS = SUIT_SYMBOLS | SUIT_WORDS
 # An enum value can start with the name of its type: RANK_KING, CARD_SUIT_HEARTS, Rank.KING.
 _ENUM_PREFIX = re.compile(r"^(?:[A-Z]+_)*(?:RANK|VALUE|FACE|SUITE?)[_.]")
+# The base name of a file name or a URL, which has a directory or an extension.
+_BASE_NAME = re.compile(r"(?!DATA:)(?=.*[./\\])(?:[^?#]*[/\\])?([^?#/\\.]+)(?:\.\w+)?(?:[?#].*)?")
+# A key that contains one of these words describes a person or a game, so it is not read.
+_UNCHECKED_KEY = re.compile("player|owner|user|team|wild")
+# The text of a flag, in lower case. <na> is pandas' null.
+_FLAG_VALUES = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True) | dict.fromkeys(
+    ["false", "f", "no", "n", "0", "0.0", "", "<na>"], False
+)
 
 
 @dataclass(slots=True)
@@ -61,10 +69,13 @@ def parse_fields(card_object: object, token_table: TokenTable, *, all_keys: bool
 
     Without `all_keys`, only `CARD_KEYS` are read, because another property can be expensive.
     """
+
+    def is_needed(raw_key: object) -> bool:
+        key = _normalize_key(raw_key)
+        return not _UNCHECKED_KEY.search(key) if all_keys else key in CARD_KEYS
+
     try:
-        items = read_items(
-            card_object, _ATTRIBUTE_NAMES, lambda key: all_keys or _normalize_key(key) in CARD_KEYS
-        )
+        items = read_items(card_object, _ATTRIBUTE_NAMES, is_needed)
     except RuleError:
         raise
     except Exception as error:  # A caller's object can raise any type.
@@ -88,7 +99,7 @@ def _normalize_key(raw_key: object) -> str:
 def _parse_field(raw_key: object, raw_value: object, token_table: TokenTable) -> Field:
     key = _normalize_key(raw_key)
     if key in JOKER_KEYS:
-        return Field(raw_key, key, _is_true(raw_value))
+        return Field(raw_key, key, _parse_flag(raw_key, raw_value))
     if isinstance(raw_value, Enum):
         parse = _parse_suit if key in SUIT_KEYS else partial(parse_rank_or_card, token_table)
         raw_value = format_enum_member(raw_value, parse)
@@ -97,7 +108,7 @@ def _parse_field(raw_key: object, raw_value: object, token_table: TokenTable) ->
         text = _normalize_value(raw_value)
         if key in SUIT_KEYS:
             return Field(raw_key, key, raw_value, text, suit=_SUITS_BY_ALIAS.get(text))
-        card = _find_card(token_table, text)
+        card = _find_card(token_table, text) or _find_card_in_file_name(token_table, text)
         return Field(raw_key, key, raw_value, text, card, card.suit if card else None)
 
     value = coerce_integer(raw_value)
@@ -106,11 +117,15 @@ def _parse_field(raw_key: object, raw_value: object, token_table: TokenTable) ->
     return Field(raw_key, key, value if isinstance(value, bool) else f"<{type(value).__name__}>")
 
 
-def _is_true(flag: object) -> bool:
-    """Accept true, a database's 1, NumPy's true and a spreadsheet's "TRUE"."""
-    if isinstance(flag, int):
-        return flag == 1
-    return str(flag).strip().lower() in ("true", "1", "1.0")
+def _parse_flag(raw_key: object, flag: object) -> bool:
+    """Parse a flag as JSON, NumPy, a database or a spreadsheet writes it. A method is no flag."""
+    if callable(flag):
+        return False
+    text = quote_value(int(flag)) if isinstance(flag, int) else str(flag).strip().lower()
+    if text not in _FLAG_VALUES:
+        message = f"Expected true or false for {quote_value(raw_key)} in a card object"
+        raise RuleError("unknown_card", f"{message}, got {quote_value(flag)}.")
+    return _FLAG_VALUES[text]
 
 
 def _normalize_value(raw_text: str) -> str:
@@ -132,3 +147,9 @@ def _find_card(token_table: TokenTable, text: str) -> Card | None:
                 if rank_word in RANK_TOKENS and suit_word in _SUITS_BY_ALIAS:
                     text = _SUITS_BY_ALIAS[suit_word] + RANK_TOKENS[rank_word].name
     return token_table.get(text)
+
+
+def _find_card_in_file_name(token_table: TokenTable, text: str) -> Card | None:
+    match = _BASE_NAME.fullmatch(text)
+    card = _find_card(token_table, match[1].replace("%20", " ")) if match else None
+    return card if card and (card.suit or card.is_joker) else None  # 3.png may be a card back.

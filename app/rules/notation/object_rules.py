@@ -1,7 +1,7 @@
 """The rules that determine which card an object is. docs/rules.md has an example of each.
 
 Many decks store an index or a point value where the rank is expected. A numeric rank is therefore
-accepted only if no other field contradicts it.
+accepted only if no other field contradicts it, unless it is a string under `rank`.
 """
 
 from copy import replace
@@ -25,11 +25,10 @@ from .object_fields import (
 OBJECT_EXAMPLE = '{"rank": "K", "suit": "hearts"}'
 
 # These keys, and those that end in "id", describe something other than the card's rank.
-_EXEMPT_KEYS = ("player", "owner", "seat", "hand", "deck", "table", "round", "index", "position")
+_EXEMPT_KEYS = ("seat", "hand", "deck", "table", "round", "index", "position")
 _COURT_RANKS = (11, 12, 13)
 _RANK_CONFLICT_HINT = (
-    'Send the rank as text under one key, such as "K" or "seven", '
-    "or send only the rank and the suit."
+    'Send the rank as a string under `rank`, such as "K" or "7", without `value`, `name` or `face`.'
 )
 
 
@@ -52,7 +51,9 @@ def parse_card_object(card_object: object, token_table: TokenTable) -> Card:
     suit = _resolve_suit(fields)
     card = DECK[rank, suit] if suit else SUITLESS_CARDS[rank]
     if all(source.is_numeric for source in sources):
-        _check_numeric_rank(card, sources, parse_fields(card_object, token_table, all_keys=True))
+        if not any(source.key == "rank" and not source.is_integer for source in sources):
+            fields = parse_fields(card_object, token_table, all_keys=True)
+        _check_numeric_rank(card, sources, fields)
     return card
 
 
@@ -92,18 +93,20 @@ def _takes_precedence_over_integers(field: Field) -> bool:
 
 
 def _resolve_suit(fields: list[Field]) -> str | None:
-    if candidates := [
-        (field, field.suit) for field in fields if field.suit and field.key in CARD_KEYS
-    ]:
-        return _require_same_value(candidates, "Send only the rank and the suit.")
+    candidates = [(field, field.suit) for field in fields if field.suit]
+    keys_with_suit = {field.key for field, _ in candidates}
+    # A whole card under a rank key may be a rank in another language: "As" is French for ace.
+    is_doubtful = keys_with_suit.isdisjoint(SUIT_KEYS) and not keys_with_suit.isdisjoint(RANK_KEYS)
     for field in fields:
-        if field.key in SUIT_KEYS:
+        if field.key in SUIT_KEYS and (not candidates or (is_doubtful and field.value != "")):
             message = (
                 f"Invalid suit {quote_value(field.value)} in a card object. "
                 'Expected S, H, D, C, or a suit name such as "hearts".'
             )
             raise RuleError("unknown_card", message)
-    return None
+    if not candidates:
+        return None
+    return _require_same_value(candidates, "Send only the rank and the suit.")
 
 
 def _check_unseen_card_has_no_suit(fields: list[Field]) -> None:
