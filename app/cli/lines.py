@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TextIO
 
 from ..rules.errors import RuleError, pluralize_noun, quote_value
-from ..rules.notation.patterns import BRACKETS, COMMAS, PUNCTUATION, SEPARATORS, SPACES
+from ..rules.notation.patterns import COMMAS, SPACES
 from .output import print_line_error
 
 MAX_LINE_LENGTH = 4096
@@ -15,14 +15,9 @@ MAX_LINE_LENGTH = 4096
 # Each item is (line_number, line). The line is None if it is longer than MAX_LINE_LENGTH.
 type NumberedLines = Iterator[tuple[int, str | None]]
 
-WORD = re.compile(f"[^{SEPARATORS}{PUNCTUATION}]+")
 _BLANK_LINE = re.compile(f'[{SPACES}{COMMAS};"]*')  # Includes a spreadsheet's empty row.
 _COMMENT = re.compile(f"[{SPACES}]*#")
 _UNDECODABLE_BYTE = re.compile("[\udc80-\udcff]")  # As the surrogateescape handler represents it.
-_HAND_SEPARATORS = [
-    re.compile(f"[{characters}]")
-    for characters in (SPACES + COMMAS, COMMAS, SPACES, PUNCTUATION, BRACKETS)
-]
 
 
 class InputEncodingError(Exception):
@@ -30,10 +25,7 @@ class InputEncodingError(Exception):
 
 
 def read_lines(source: TextIO) -> NumberedLines:
-    """Yield each line of `source`, except blank lines and comments.
-
-    A line keeps its surrounding whitespace, because a tab there can delimit an empty cell.
-    """
+    """Yield each line of `source`, except blank lines and comments."""
     chunks = iter(partial(source.readline, MAX_LINE_LENGTH + 1), "")
     for line_number, line in enumerate(chunks, 1):
         if not line.isascii() and (match := _UNDECODABLE_BYTE.search(line)):
@@ -96,17 +88,3 @@ def extract_count_digits(line: str) -> str | None:
     """Return the digits of `line` if it contains only a number; otherwise `None`."""
     digits = line.strip().strip(f" \t{COMMAS};\"'")
     return digits if digits.isdecimal() else None
-
-
-def split_hand_pair(line: str) -> list[str] | None:
-    """Split `line` at the first kind of separator that gives exactly two parts, if any does."""
-    for separator in _HAND_SEPARATORS:
-        if hands := split_in_two(separator, line):
-            return hands
-    return None
-
-
-def split_in_two(separator: re.Pattern[str], line: str) -> list[str] | None:
-    """Return the non-empty parts of `line` if `separator` gives exactly two; otherwise `None`."""
-    parts = list(filter(WORD.search, separator.split(line)))
-    return parts if len(parts) == 2 else None

@@ -1,6 +1,5 @@
 """The `rank-only` command. Each line has two hands."""
 
-import re
 import sys
 from functools import lru_cache
 
@@ -8,17 +7,9 @@ from ..rules import compare
 from ..rules.errors import RuleError, quote_value
 from ..rules.games import RANK_ONLY_GAME
 from ..rules.notation import RANK_ONLY_PARSER
-from .lines import (
-    WORD,
-    NumberedLines,
-    make_line_length_error,
-    read_cases,
-    split_hand_pair,
-    split_in_two,
-)
+from .lines import NumberedLines, make_line_length_error, read_cases
 from .output import report_invalid_case, write_showdown_explanation
-
-_WIDE_SEPARATOR = re.compile(r"\t|\s\s+")
+from .splitting import split_at_separator, split_at_wide_space, split_cells, split_six_words
 
 
 def run_rank_only(lines: NumberedLines, language: str | None) -> int:
@@ -59,11 +50,8 @@ def _split_hands(line: str | None) -> list[str]:
     if len(words) == 2 and words[0].isalnum() and words[1].isalnum():
         return words
     line = line.strip()
-    if hands := split_hand_pair(line):
-        return hands
-    if len(words := WORD.findall(line)) == 6:
-        return [" ".join(words[:3]), " ".join(words[3:])]
-    if hands := split_in_two(_WIDE_SEPARATOR, line):
-        return hands
+    for split in (split_cells, split_at_separator, split_six_words, split_at_wide_space):
+        if hands := split(line):
+            return hands
     message = f"Expected two hands, such as 'KQ3 3Q9', got {quote_value(line)}."
     raise RuleError("invalid_field", message)

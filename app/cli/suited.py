@@ -6,9 +6,9 @@ from ..rules import compare
 from ..rules.errors import RuleError
 from ..rules.ruleset import TieBreak
 from ..rules.showdown import ShowdownResult
-from .lines import NumberedLines
+from .lines import NumberedLines, read_cases
 from .output import print_line_error, report_invalid_case, write_showdown_explanation
-from .suited_input import CaseReader
+from .suited_input import CaseReader, parse_hand_or_row, skip_title
 
 
 def run_suited(lines: NumberedLines, tie_break: TieBreak, language: str | None) -> int:
@@ -26,8 +26,9 @@ def run_suited(lines: NumberedLines, tie_break: TieBreak, language: str | None) 
             other_command="rank-only",
         )
 
-    reader = CaseReader()
-    for (line_number_a, hand_a), (line_number_b, hand_b) in reader.read(lines):
+    reader = CaseReader(parse_hand_or_row)
+    cases = read_cases(skip_title(lines), reader.read_cases)
+    for (line_number_a, hand_a), (line_number_b, hand_b) in cases:
         if isinstance(hand_a, RuleError):
             report_error(line_number_a, hand_a)
             if isinstance(hand_b, RuleError) and line_number_b != line_number_a:
@@ -40,7 +41,7 @@ def run_suited(lines: NumberedLines, tie_break: TieBreak, language: str | None) 
             if language:
                 catalog = compare.SUITED_GAME.catalogs[language]
                 write_showdown_explanation(line_number_a, result, catalog)
-    return 1 if reader.has_missing_hand else 0
+    return 1 if reader.has_pairing_error else 0
 
 
 def _write_result(result: ShowdownResult) -> None:

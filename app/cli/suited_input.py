@@ -1,121 +1,124 @@
-"""Parses the lines of `suited` input, and pairs their hands into cases."""
+"""Groups the lines of `suited` input into cases.
+
+A *row* is a line with both hands. Before the first row, each line is one hand, and consecutive
+hands are paired. From the first row on, each line is one case.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain
 
 from ..rules import compare
-from ..rules.cards import CARD_SORT_KEY, Card, Hand
-from ..rules.errors import RuleError, WrongNotationError, quote_value
+from ..rules.cards import CARD_SORT_KEY, Hand
+from ..rules.errors import RuleError, quote_value
 from ..rules.notation import SUITED_PARSER
-from ..rules.notation.patterns import COMMAS, RAW_TOKEN
-from .lines import (
-    MAX_LINE_LENGTH,
-    WORD,
-    NumberedLines,
-    extract_count_digits,
-    make_line_length_error,
-    read_cases,
-    split_hand_pair,
-    split_in_two,
-)
+from ..rules.notation.patterns import RAW_TOKEN
+from ..rules.notation.tokens import normalize_text
+from .lines import MAX_LINE_LENGTH, NumberedLines, extract_count_digits, make_line_length_error
 from .output import print_line_error
-from .spacing import SpacingChecker
+from .splitting import WORD, split_at_separator, split_cells, split_six_words
 
-# (line_number, hand). An invalid hand is represented by its error.
-type ParsedHand = tuple[int, Hand | RuleError]
-# (hand_a, hand_b)
-type Case = tuple[ParsedHand, ParsedHand]
+type HandOrError = Hand | RuleError
+type NumberedHand = tuple[int, HandOrError]  # (line_number, hand)
+type Case = tuple[NumberedHand, NumberedHand]  # (hand_a, hand_b)
 
-_MIN_CASE_CARD_COUNT = 5  # A line with both hands is recognized even if it lacks one card.
+_MISTYPED_CARDS = re.compile(r"(?:[A-Z]\d+)+|(?:\d+[A-Z])+")
+_UPPER_CASE_CARD = re.compile(r"[HSDC](?:10|[2-9JQKA])")
 _MAX_ACCIDENTAL_CARD_COUNT = 3  # A name can contain cards: "Thomas" has TH and AS.
-_CELL_DELIMITERS = f"{COMMAS};；\t"
-_CELL_DELIMITER_PATTERN = re.compile(f"[{_CELL_DELIMITERS}]")
-
-_NOT_A_HAND_HINT = (
-    "If this line is not a hand, it shifts all later pairs: remove it, or start it with #."
-)
 _UNPAIRED_MESSAGE = (
     "Hand A has no hand B. If an earlier line is missing or extra, the results after that line"
     " are incorrect."
 )
-_EMPTY_CELL_MESSAGE = "Expected two hands, got one hand and an empty cell."
 
 
 class CaseReader:
-    """Reads the cases of one input. A missing hand is represented by an error."""
+    """Reads the cases of one input. `parse_line` returns one hand, or the two hands of a row."""
 
-    def __init__(self) -> None:
-        self.has_missing_hand = False
-        self._spacing_checker = SpacingChecker()
+    def __init__(self, parse_line: Callable[[str], list[HandOrError]]) -> None:
+        self._parse_line = parse_line
+        self.has_pairing_error = False
 
-    def read(self, lines: NumberedLines) -> Iterator[Case]:
-        yield from read_cases(_skip_title(lines), self._pair_hands)
-        if conflict := self._spacing_checker.find_conflict():
-            self.has_missing_hand |= conflict.is_error
-            print_line_error(
-                conflict.line_number_a,
-                f"This hand was paired with line {conflict.line_number_b}, but the lines between"
-                " them appear to separate two cases. If a hand is missing here, this result and"
-                " later results are incorrect. Add the hand, or remove the lines between.",
-            )
-
-    def _pair_hands(self, lines: NumberedLines) -> Iterator[Case]:
-        pending: ParsedHand | None = None  # Hand A, until hand B is read.
-        has_one_line_case = False
-        # The first line with one hand and an empty cell, before any line with two hands.
-        empty_cell_line_number: int | None = None
+    def read_cases(self, lines: NumberedLines) -> Iterator[Case]:
+        hand_a: NumberedHand | None = None
+        first_pair_line_number = first_row_line_number = None
         for line_number, line in lines:
-            hands = _parse_hands(line)
+            hands = [make_line_length_error()] if line is None else self._parse_line(line)
             if len(hands) == 2:
-                if empty_cell_line_number is not None and not has_one_line_case:
-                    self._report_early_empty_cell(empty_cell_line_number, line_number)
-                has_one_line_case = True
-            elif line is not None and _has_empty_cell(line):
-                if has_one_line_case:
-                    self.has_missing_hand = True
-                    hands = [RuleError("invalid_field", _EMPTY_CELL_MESSAGE)] * 2
-                elif empty_cell_line_number is None:
-                    empty_cell_line_number = line_number
-            elif has_one_line_case and isinstance(hands[0], RuleError) and _is_two_cell_row(line):
-                hands = [hands[0], hands[0]]  # The row is a whole case with an invalid cell.
-
-            if len(hands) == 2:
-                if pending:
-                    yield self._make_unpaired_case(pending)
-                self._spacing_checker.add_case(line_number, line_number)
+                if hand_a:
+                    yield self._make_unpaired_case(hand_a)
+                if first_pair_line_number and not first_row_line_number:
+                    self._report_mixed_forms(first_pair_line_number, line_number)
+                hand_a, first_row_line_number = None, first_row_line_number or line_number
                 yield (line_number, hands[0]), (line_number, hands[1])
-                pending = None
-            elif pending:
-                pending_line_number, _ = pending
-                self._spacing_checker.add_case(pending_line_number, line_number)
-                yield pending, (line_number, hands[0])
-                pending = None
+            elif first_row_line_number:
+                invalid_hand = line_number, self._make_row_error(hands[0], first_row_line_number)
+                yield invalid_hand, invalid_hand
+            elif hand_a:
+                first_pair_line_number = first_pair_line_number or hand_a[0]
+                yield hand_a, (line_number, hands[0])
+                hand_a = None
             else:
-                pending = line_number, hands[0]
-        if pending:
-            yield self._make_unpaired_case(pending)
+                hand_a = line_number, hands[0]
+        if hand_a:
+            yield self._make_unpaired_case(hand_a)
 
-    def _make_unpaired_case(self, unpaired: ParsedHand) -> Case:
-        self.has_missing_hand = True
-        line_number, hand = unpaired
-        self._spacing_checker.add_unpaired_hand(line_number)
-        message = _UNPAIRED_MESSAGE
-        if isinstance(hand, RuleError):
-            message = f"{hand} {message}"
-        invalid_hand = line_number, RuleError("invalid_field", message)
+    def _make_unpaired_case(self, hand_a: NumberedHand) -> Case:
+        self.has_pairing_error = True
+        line_number, hand = hand_a
+        cause = f"{hand} " if isinstance(hand, RuleError) else ""
+        invalid_hand = line_number, RuleError("invalid_field", cause + _UNPAIRED_MESSAGE)
         return invalid_hand, invalid_hand
 
-    def _report_early_empty_cell(self, line_number: int, case_line_number: int) -> None:
-        self.has_missing_hand = True
+    def _make_row_error(self, hand: HandOrError, first_row_line_number: int) -> RuleError:
+        if isinstance(hand, RuleError) and hand.kind != "wrong_card_count":
+            return hand
+        self.has_pairing_error |= not isinstance(hand, RuleError)
+        message = f"Expected two hands of 3 different cards, as on line {first_row_line_number}."
+        return RuleError("wrong_card_count", message)
+
+    def _report_mixed_forms(self, pair_line_number: int, row_line_number: int) -> None:
+        self.has_pairing_error = True
         print_line_error(
-            line_number,
-            f"{_EMPTY_CELL_MESSAGE} Line {case_line_number} has two hands, but earlier lines have"
-            " one. Those lines were paired in order, so their results may be incorrect.",
+            row_line_number,
+            f"This line has both hands, but the lines from line {pair_line_number} on were paired"
+            " as one hand each. Use one form in the whole input.",
         )
 
 
-def _skip_title(lines: NumberedLines) -> NumberedLines:
+def parse_hand_or_row(line: str) -> list[HandOrError]:
+    """A row is not a valid hand, but splits into two parts of which at least one is."""
+    hand = parse_hand(line)
+    if isinstance(hand, RuleError):
+        hands = [parse_hand(part) for part in _split_row(line) or []]
+        if not all(isinstance(hand, RuleError) for hand in hands):
+            return hands
+        if hands and hand.kind == "wrong_card_count" and SUITED_PARSER.count_cards(line) == 6:
+            return [RuleError(hand.kind, f"Neither of the two hands is valid. {hands[0]}")]
+    return [hand]
+
+
+def parse_hand(text: str) -> HandOrError:
+    try:
+        cards = SUITED_PARSER.parse_cards(text.strip(), MAX_LINE_LENGTH)
+        cards.sort(key=CARD_SORT_KEY)
+        return compare.validate_suited_hand(tuple(cards))
+    except RuleError as error:
+        return error
+
+
+def _split_row(line: str) -> list[str] | None:
+    if cells := split_cells(line):
+        return cells
+    parts = split_at_separator(line)
+    if not parts or not all(map(SUITED_PARSER.can_parse, parts)):
+        with suppress(RuleError):  # A card can have several words, or no separator after it.
+            names = [card.name for card in SUITED_PARSER.parse_cards(line, MAX_LINE_LENGTH + 1)]
+            return split_six_words(" ".join(names))
+    return parts or split_six_words(line)
+
+
+def skip_title(lines: NumberedLines) -> NumberedLines:
     first_item = next(lines, None)
     if first_item is None:
         return lines
@@ -127,81 +130,15 @@ def _skip_title(lines: NumberedLines) -> NumberedLines:
 
 
 def _is_title(line: str) -> bool:
-    # Three words are a hand even if all are invalid, and a number is the case count.
-    if len(WORD.findall(line)) == 3 or extract_count_digits(line) is not None:
-        return False
-    return _count_whole_cards(line) == 0
+    words = WORD.findall(normalize_text(line))
+    return (
+        len(words) != 3  # Three words are a hand even if all are invalid.
+        and extract_count_digits(line) is None
+        and not any(map(_MISTYPED_CARDS.fullmatch, words))
+        and not any(map(_has_card, words + re.findall(RAW_TOKEN, line)))
+    )
 
 
-def _has_empty_cell(line: str) -> bool:
-    """Return whether `line`, which is not blank, starts or ends with a cell delimiter."""
-    text = line.strip(' "\n')
-    return text[0] in _CELL_DELIMITERS or text[-1] in _CELL_DELIMITERS
-
-
-def _is_two_cell_row(line: str | None) -> bool:
-    """Return whether `line` has exactly two cells, one of which has three cards."""
-    cells = None if line is None else split_in_two(_CELL_DELIMITER_PATTERN, line)
-    return cells is not None and any(_count_whole_cards(cell) == 3 for cell in cells)
-
-
-def _parse_hands(line: str | None) -> list[Hand | RuleError]:
-    """Return one hand or two, depending on the number of cards in `line`."""
-    if line is None:
-        return [_add_not_a_hand_hint(make_line_length_error())]
-    line = line.strip()
-    try:
-        cards = SUITED_PARSER.parse_cards(line, MAX_LINE_LENGTH)
-    except RuleError as error:
-        card_count = _count_whole_cards(line)
-        if card_count >= _MIN_CASE_CARD_COUNT:
-            return [error, error]
-        if card_count < 2 and not isinstance(error, WrongNotationError):
-            return [_add_not_a_hand_hint(error)]
-        return [error]
-    if len(cards) < _MIN_CASE_CARD_COUNT:
-        return [_build_hand(cards)]
-    if count_error := _detect_card_count_error(line, len(cards)):
-        return [count_error, count_error]
-    return [_build_hand(cards[:3]), _build_hand(cards[3:])]
-
-
-def _add_not_a_hand_hint(error: RuleError) -> RuleError:
-    return RuleError(error.kind, f"{error} {_NOT_A_HAND_HINT}")
-
-
-def _count_whole_cards(line: str) -> int:
-    """Return the number of cards in `line`, without those that are only part of another word."""
-    card_count = 0
-    for token in re.findall(RAW_TOKEN, line):
-        # A token is one card in words, or a sequence of words with punctuation between them.
-        words = [token] if SUITED_PARSER.can_parse(token) else WORD.findall(token)
-        card_count += sum(map(_count_cards_in_word, words))
-    return card_count
-
-
-def _count_cards_in_word(word: str) -> int:
-    card_count = SUITED_PARSER.count_cards(word)
-    if SUITED_PARSER.can_parse(word):
-        return card_count
-    # A long run of cards without separators, such as "HQHKHASQSKSx", has one mistyped card.
-    return card_count + 1 if card_count > _MAX_ACCIDENTAL_CARD_COUNT else 0
-
-
-def _detect_card_count_error(line: str, card_count: int) -> RuleError | None:
-    """Return an error unless `line` has two hands of three cards."""
-    if card_count != 6:
-        return RuleError("wrong_card_count", f"Expected 3 or 6 cards, got {card_count}.")
-    sizes = [SUITED_PARSER.count_cards(hand) for hand in split_hand_pair(line) or []]
-    if sum(sizes) == 6 and sizes != [3, 3]:
-        message = f"Expected two hands of 3 cards, got hands of {sizes[0]} and {sizes[1]} cards."
-        return RuleError("wrong_card_count", message)
-    return None
-
-
-def _build_hand(cards: list[Card]) -> Hand | RuleError:
-    cards.sort(key=CARD_SORT_KEY)
-    try:
-        return compare.validate_suited_hand(tuple(cards))
-    except RuleError as error:
-        return error
+def _has_card(word: str) -> bool:
+    min_count = 1 if SUITED_PARSER.can_parse(word) else _MAX_ACCIDENTAL_CARD_COUNT + 1
+    return SUITED_PARSER.count_cards(word) >= min_count or len(_UPPER_CASE_CARD.findall(word)) > 1

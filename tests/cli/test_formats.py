@@ -47,14 +47,25 @@ def test_cli_accepts_common_file_variations(run_cli, command, transform_name):
                     "ＫＱ３\u3000３Ｑ９",
                 ),
                 *("K-Q-3 3-Q-9", "KQ3;3Q9", "K Q 3 | 3 Q 9", "[K, Q, 3] [3, Q, 9]", '"KQ3","3Q9"'),
+                *('"K,Q,3","3,Q,9"', '"K;Q 3" , "3;Q 9"', "K Q 3  3Q9"),
                 *("K-Q-3/3-Q-9", "king queen three, three queen nine"),
             ],
         ),
         (
             "suited",
             A_WINS,
-            ["HQ HK HA SQ SK SA", "QhKhAh, QsKsAs", "HQ HK HA\nSQ SK SA", "[Qh Kh Ah]\t[Qs Ks As]"],
+            [
+                *("HQ HK HA SQ SK SA", "QhKhAh, QsKsAs", "[Qh Kh Ah]\t[Qs Ks As]", "QhKhAhQsKsAs"),
+                *('"HQ,HK,HA","SQ,SK,SA"', "HQ,HK,HA;SQ,SK,SA", "HQ,HK,HA,SQ,SK,SA,,"),
+                *(
+                    "H-Q HK HA SQ SK SA",
+                    "Q-hearts K-hearts A-hearts | SQ SK SA",
+                    "HQ HK  HA SQSKSA",
+                ),
+                "queen of hearts, king of hearts, ace of hearts, SQ, SK, spades ace",
+            ],
         ),
+        ("suited", A_WINS, ["HQ HK HA\nSQ SK SA", "HQ\tHK HA,\n;[Qs, Ks, As]"]),
         (
             "full-house",
             "4 2\n",
@@ -134,7 +145,7 @@ def make_random_case(rng, command):
     cards = rng.sample(reference.DECK, 6)
     if command == "rank-only":
         return [[card[1:] for card in cards]]
-    return rng.choice([[cards], [cards[:3], cards[3:]]])
+    return [cards[:3], cards[3:]]  # test_suited_pairing.py covers rows.
 
 
 def format_cases(cases, separator):
@@ -228,27 +239,30 @@ def test_explain_adds_line_number_hands_and_reason(run_cli):
         ("rank-only", "666 66K", 1, "6"),
         ("rank-only", "KQ33Q9", 1, "Expected two hands"),
         ("rank-only", "K Q, 3 3 Q 9", 1, "2"),
+        *(
+            ("rank-only", line, 1, "got 4")
+            for line in ('"K,Q,3,3","Q,9"', '"K;Q;3;3" ; "Q;9"', "K,Q,3,3\tQ,9", "K,Q,3,3;Q,9,")
+        ),
         ("rank-only", "HKHQH3 S2S3S4", 1, "card-referee suited"),
         ("rank-only", "\x1b2J 234", 1, r"'\x1b2J'"),
         pytest.param("rank-only", "K" * 100_000, 1, "4096", id="long line"),
         ("suited", "As As Kd\n2c 3c 4c", 1, "SA"),
         ("suited", "2c 3c 4c\n\nKQ3", 3, "card-referee rank-only"),
         ("suited", "2c 3c 4c 5c\nAs Kd Qh", 1, "4"),
-        ("suited", "2c 3c 4c 5c 6c", 1, "got 5"),
-        ("suited", "2c 3c, 4c As Kd Qh", 1, "2 and 4"),
-        ("suited", "[2c 3c 4c As] [Kd Qh]", 1, "4 and 2"),
-        ("suited", "2c 3c 4c As Kd Zx", 1, "'Zx'"),
+        ("suited", "2c 3c 4c 5c 6c\nAs Kd Qh", 1, "got 5"),
+        ("suited", "2c 3c, 4c As Kd Qh\nAs Kd Qh", 1, "Neither of the two hands"),
+        ("suited", "[2c 3c 4c As] [Kd Qh]\nAs Kd Qh", 1, "got 4"),
         ("suited", "2c 3c 4cx Asx Kdx Qhx\n2c 3c 4c", 1, "'4cx'"),
         ("suited", "HQ HK HA Jack\n2c 3c 4c", 1, "'Jack'"),
         ("suited", "Sam: HQ HK HA\n2c 3c 4c", 1, "'Sam:'"),
         ("suited", "HQ HK HA SAx\n2c 3c 4c", 1, "'SAx'"),
-        ("suited", "HQHKHA (Mary Black)\n2c 3c 4c", 1, "'Mary'"),
-        ("suited", "2c 3c 4c As Kd Qh Jh", 1, "got 7"),
+        ("suited", "HQ HK HA  Mary\n2c 3c 4c", 1, "'Mary'"),
+        ("suited", "2c 3c 4c As Kd Qh Jh\n2c 3c 4c", 1, "got 7"),
         ("full-house", "6 34\n6 6 6 8 8", 2, "got 5"),
         ("full-house", "5 34\n6 6 6 8 14", 2, "'14'"),
-        ("suited", "Case number one\nHQ HK HA", 1, "remove it"),
+        ("suited", "Case number one\nHQ HK HA", 1, "'Case'"),
         ("full-house", "5 9 [2]", 1, "n = 5 cards, got 1"),
-        ("suited", "2c3c4c\nJOKER", 2, "remove it"),
+        ("suited", "2c3c4c\nJOKER", 2, "Jokers"),
         ("full-house", "1 9 [2 2]", 1, "n = 1 card, got 2"),
         ("full-house", "My cases", 1, "got 'My cases'"),
         ("full-house", "6 6 6 8 8", 1, "n and max"),
@@ -280,40 +294,8 @@ def test_cli_accepts_line_of_maximum_length(run_cli, command, terminator):
     assert run_cli(command, content=padded) == (expected, "", 0)
 
 
-@pytest.mark.parametrize(
-    ("command", "malformed", "invalid_output"),
-    [
-        *(
-            ("full-house", malformed, "error")
-            for malformed in ("n = 5, array = [4, 4]", "4 4 4 2 2", "5 20")
-        ),
-        ("suited", "HQ HK HA SQ SK", "Input Error!"),
-    ],
-)
-def test_consecutive_malformed_lines_each_produce_output(
-    run_cli, command, malformed, invalid_output
-):
-    text, expected = VALID_SAMPLES[command]
-    assert (
-        run_cli(command, content=f"{malformed}\n" * 3 + text).stdout
-        == f"{invalid_output}\n" * 3 + expected
-    )
-
-
-def test_suited_line_with_five_cards_is_one_invalid_case(run_cli):
-    valid_line = "HQ HK HA SQ SK SA\n"
-    stdout, _, exit_status = run_cli(
-        "suited", content=valid_line + "HQ HK HA SQ SK\n" * 2 + valid_line
-    )
-    assert (stdout, exit_status) == (A_WINS + "Input Error!\n" * 2 + A_WINS, 0)
-
-
-@pytest.mark.parametrize(
-    ("last_line", "expected_last_output"), [("", ""), ("HQ HK HA SQ SK SA", A_WINS)]
-)
-def test_suited_reports_unpaired_hand(run_cli, last_line, expected_last_output):
-    stdout, stderr, exit_status = run_cli(
-        "suited", content=f"HQ HK HA\nSQ SK SA\n2c 3c 4c\n{last_line}"
-    )
-    assert (stdout, exit_status) == (f"{A_WINS}Input Error!\n{expected_last_output}", 1)
-    assert re.fullmatch("line 3: Hand A has no hand B.*\n", stderr)
+@pytest.mark.parametrize("malformed", ["n = 5, array = [4, 4]", "4 4 4 2 2", "5 20"])
+def test_full_house_reports_each_of_consecutive_malformed_lines(run_cli, malformed):
+    text, expected = VALID_SAMPLES["full-house"]
+    actual = run_cli("full-house", content=f"{malformed}\n" * 3 + text)
+    assert actual.stdout == "error\n" * 3 + expected

@@ -1,6 +1,7 @@
 """Tests of how the `suited` command groups lines into cases."""
 
 import random
+import re
 
 import pytest
 
@@ -22,22 +23,19 @@ def test_suited_does_not_count_cards_inside_other_words(run_cli, name):
 
 
 @pytest.mark.parametrize(
-    "line",
-    [
-        "HQ;HK;HA;SQ;SK;Sx",
-        "HQHKHASQSKSx",
-        "HQ HK HA SQ SK SA Thomas",
-        "two of clubs, ten of clubs, ace of clubs, six of clubs, king of clubs, ace of cups",
-    ],
-)
-def test_suited_treats_invalid_line_with_five_cards_as_one_case(run_cli, line):
-    stdout, stderr, _ = run_cli("suited", content=f"{line}\n{TWO_LINE_CASE}")
-    assert (stdout, parse_line_numbers(stderr)) == (INVALID + A_WINS, [1])
-
-
-@pytest.mark.parametrize(
     "title",
-    ["Thomas", "Test cases", "Hand A,Hand B", "a;b", "测试数据", "=====", "Hands of week 12"],
+    [
+        "Thomas",
+        "TEST CASES",
+        "Test cases",
+        "Hand A,Hand B",
+        "a;b",
+        "测试数据",
+        "=====",
+        "Hands of week 12",
+        "Player 1,Player 2",
+        "Player1,Player2",
+    ],
 )
 @pytest.mark.parametrize("count_line", ["", "2\n"])
 def test_suited_skips_and_names_title(run_cli, title, count_line):
@@ -47,8 +45,22 @@ def test_suited_skips_and_names_title(run_cli, title, count_line):
     assert repr(title) in stderr
 
 
-@pytest.mark.parametrize("line", ["X2 Y3 Z4", "X2,Y3,Z4", "HQ", "HQ Thomas"])
-def test_suited_treats_first_line_with_card_or_three_words_as_hand(run_cli, line):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "X2 Y3 Z4",
+        "X2,Y3,Z4",
+        "HQ",
+        "HQ Thomas",
+        "X2 Y3",
+        "H1 S1",
+        "1h",
+        "H1S1D1",
+        "HQHKHx",
+        "ace of clubs x",
+    ],
+)
+def test_suited_treats_first_line_that_resembles_cards_as_hand(run_cli, line):
     actual = run_cli("suited", content=f"{line}\n{HAND_B}\n{TWO_LINE_CASE}")
     assert (actual.stdout, actual.exit_status) == (INVALID + A_WINS, 0)
 
@@ -58,136 +70,133 @@ def test_suited_names_both_invalid_lines_of_one_case(run_cli):
     assert (stdout, parse_line_numbers(stderr)) == (INVALID, [1, 2])
 
 
-def test_suited_reports_error_of_invalid_unpaired_hand(run_cli):
-    actual = run_cli("suited", content=f"{ONE_LINE_CASE}HQ HK HA Sx Sy Sz\n{ONE_LINE_CASE}")
-    assert (actual.stdout, actual.exit_status) == (A_WINS + INVALID + A_WINS, 1)
-    assert "'Sx'" in actual.stderr
-
-
 @pytest.mark.parametrize(
-    "template",
-    ["{},", ",{}", "{};", ";{}", "{}\t", "\t{}", "{} , ", "{},,,", '"{}",""', '"","{}"', "{}，"],
-)
-def test_suited_never_pairs_row_with_empty_cell(run_cli, template):
-    rows = f"{template.format(HAND_A)}\n{template.format(HAND_B)}\n"
-    stdout, stderr, exit_status = run_cli("suited", content=ONE_LINE_CASE + rows + ONE_LINE_CASE)
-    assert stdout == A_WINS + INVALID * 2 + A_WINS
-    assert (parse_line_numbers(stderr), exit_status) == ([2, 3], 1)
-
-
-@pytest.mark.parametrize("template", ["{},n/a", "unknown;{}", "{}\tSQ Sx Sy", '"{}","SQ"'])
-def test_suited_never_pairs_row_with_invalid_cell(run_cli, template):
-    rows = f"{template.format(HAND_A)}\n" * 2
-    stdout, stderr, _ = run_cli("suited", content=ONE_LINE_CASE + rows + ONE_LINE_CASE)
-    assert (stdout, parse_line_numbers(stderr)) == (A_WINS + INVALID * 2 + A_WINS, [2, 3])
-
-
-def test_suited_does_not_pair_pending_hand_across_row_with_empty_cell(run_cli):
-    actual = run_cli("suited", content=f"{ONE_LINE_CASE}{HAND_A}\n{HAND_B},\n{TWO_LINE_CASE}")
-    assert actual.stdout == A_WINS + INVALID * 2 + A_WINS
-
-
-def test_suited_ignores_empty_cells_if_no_line_has_both_hands(run_cli):
-    assert run_cli("suited", content=f"{HAND_A},\n\t{HAND_B};\n" * 2) == (A_WINS * 2, "", 0)
-
-
-def test_suited_reports_rows_with_empty_cell_before_first_complete_row(run_cli):
-    _, stderr, exit_status = run_cli("suited", content=f"{HAND_A},\n{HAND_B},\n{ONE_LINE_CASE * 2}")
-    assert (parse_line_numbers(stderr), exit_status) == ([1], 1)
-
-
-def deal_cases(rng, case_count):
-    """Return a list of cases, each a list of two hands as text."""
-    return [[" ".join(rng.sample(reference.DECK, 3)) for _ in range(2)] for _ in range(case_count)]
-
-
-def parse_printed_cases(stdout):
-    """Return the hands of each valid case in `stdout`, each as a sorted list of cards."""
-    hands = [sorted(line.split()[1:]) for line in stdout.splitlines() if line[1] == ":"]
-    return list(zip(hands[::2], hands[1::2], strict=True))
-
-
-def sort_cards(cases):
-    return [tuple(sorted(hand.split()) for hand in case) for case in cases]
-
-
-def test_suited_pairs_complete_file_in_order_with_any_spacing(run_cli):
-    rng = random.Random(1)
-    for _ in range(200):
-        cases = deal_cases(rng, rng.randint(1, 8))
-        line_ends = ["\n"] * rng.randint(0, 6) + ["\n\n", "\n \n\n", "\n# comment\n"]
-        content = "".join(
-            hand_a + rng.choice([" ", *line_ends]) + hand_b + rng.choice(line_ends)
-            for hand_a, hand_b in cases
-        )
-        stdout, stderr, exit_status = run_cli("suited", content=content)
-        assert parse_printed_cases(stdout) == sort_cards(cases)
-        assert stdout.count("\n") == 3 * len(cases)
-        assert stderr or exit_status == 0
-
-
-@pytest.mark.parametrize(
-    ("hand_separator", "case_separator"),
+    ("content", "expected_stdout", "expected_line_numbers", "expected_status"),
     [
-        ("\n", "\n"),
-        ("\n", "\n\n"),
-        ("\n\n", "\n\n"),
-        ("\n\n", "\n\n\n\n"),
-        ("\n", "\n# case\n"),
-        (" ", "\n\n"),
+        pytest.param(f"{TWO_LINE_CASE}{HAND_A}", A_WINS + INVALID, [3], 1, id="unpaired at end"),
+        pytest.param(f"{HAND_A}\n{ONE_LINE_CASE}", INVALID + A_WINS, [1], 1, id="unpaired"),
+        pytest.param(TWO_LINE_CASE + ONE_LINE_CASE * 2, A_WINS * 3, [3], 1, id="pair, then rows"),
+        pytest.param(
+            ONE_LINE_CASE + TWO_LINE_CASE, A_WINS + INVALID * 2, [2, 3], 1, id="row, then hands"
+        ),
+        pytest.param(f"{ONE_LINE_CASE}{HAND_A},\n", A_WINS + INVALID, [2], 1, id="empty cell"),
+        pytest.param(f"{HAND_A}\n# B:\n{HAND_B}\n{TWO_LINE_CASE}", A_WINS * 2, [], 0, id="comment"),
+        pytest.param(
+            f"HQ HK HA SQ SK Sx\n{ONE_LINE_CASE}", INVALID + A_WINS, [1], 0, id="mistyped row"
+        ),
+        pytest.param("HQ HK\tHA SQ SK SA", INVALID, [1], 1, id="card in wrong cell"),
+        pytest.param(
+            f"H2 H3 H4 H5 H6\n{HAND_B}\n{TWO_LINE_CASE}{HAND_A}\nS2 S3 S4 S5 S6",
+            INVALID + A_WINS + INVALID,
+            [1, 6],
+            0,
+            id="five cards",
+        ),
     ],
 )
-def test_suited_accepts_regular_spacing_without_warning(run_cli, hand_separator, case_separator):
-    content = f"{HAND_A}{hand_separator}{HAND_B}{case_separator}" * 4
-    assert run_cli("suited", content=content) == (A_WINS * 4, "", 0)
-
-
-@pytest.mark.parametrize("line_index", range(7))
-def test_suited_accepts_one_stray_blank_line_without_warning(run_cli, line_index):
-    lines = [HAND_A, HAND_B] * 3
-    lines.insert(line_index, "")
-    assert run_cli("suited", content="\n".join(lines)) == (A_WINS * 3, "", 0)
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        pytest.param(f"{HAND_A}\n\n{HAND_B}\n" * 3, id="blank_line_inside_every_case"),
-        pytest.param(f"{TWO_LINE_CASE}\n{HAND_A}\n\n{HAND_B}\n\n{TWO_LINE_CASE}", id="inside_one"),
-    ],
-)
-def test_suited_only_warns_if_spacing_is_plausible_for_complete_file(run_cli, content):
+def test_suited_groups_lines_by_form(
+    run_cli, content, expected_stdout, expected_line_numbers, expected_status
+):
     stdout, stderr, exit_status = run_cli("suited", content=content)
-    assert (stdout, len(parse_line_numbers(stderr)), exit_status) == (A_WINS * 3, 1, 0)
+    assert (stdout, exit_status) == (expected_stdout, expected_status)
+    assert parse_line_numbers(stderr) == expected_line_numbers
 
 
-def test_suited_fails_if_separated_cases_are_shifted(run_cli):
-    blocks = [TWO_LINE_CASE, f"{HAND_A}\n", TWO_LINE_CASE, f"{HAND_A}\n", TWO_LINE_CASE]
-    _, stderr, exit_status = run_cli("suited", content="\n".join(blocks))
-    assert (parse_line_numbers(stderr), exit_status) == ([4], 1)
+def make_valid_hand(rng):
+    return rng.sample(reference.DECK, 3)
 
 
-@pytest.mark.parametrize(
-    ("hand_separators", "case_separators"),
-    [
-        (["\n"], ["\n\n"]),
-        (["\n"], ["\n\n", "\n\n\n", "\n# case\n"]),
-        (["\n", ","], ["\n\n"]),
-        (["\n\n"], ["\n\n\n\n"]),
-    ],
-    ids=["blank_line", "irregular_separators", "some_cases_on_one_line", "double_spaced"],
-)
-def test_suited_names_first_case_with_missing_hand(run_cli, hand_separators, case_separators):
-    rng = random.Random(2)
-    for _ in range(100):
-        cases = deal_cases(rng, rng.randint(2, 9))
-        # One case stays complete: a file of single hands is identical to a double-spaced file.
-        incomplete_indexes = rng.sample(range(len(cases)), rng.randint(1, len(cases) - 1))
-        for case_index in incomplete_indexes:
-            del cases[case_index][rng.randrange(2)]
-        blocks = [
-            rng.choice(hand_separators).join(case) + rng.choice(case_separators) for case in cases
+def make_invalid_hand(rng):
+    """Return the words of an invalid hand. No three consecutive words of six are a valid hand."""
+    cards = rng.sample(reference.DECK, 8)
+    return rng.choice(
+        [
+            *(cards[:card_count] for card_count in (1, 2, 4, 5, 7, 8)),
+            *([*cards[:2], word] for word in (cards[0], "X2", "H1", "JOKER", "?", "K", "Thomas")),
+            *(["X2", "Y3"], ["H1", "S1"], ["X2", "Y3", "Z4"], [*cards[:3], "Jack"]),
+            [cards[0], "Hx", cards[1], cards[2], "Sx", cards[3]],
+            ["K" * 5000],
         ]
-        expected_line_number = "".join(blocks[: min(incomplete_indexes)]).count("\n") + 1
-        actual = run_cli("suited", content="".join(blocks))
-        assert expected_line_number in parse_line_numbers(actual.stderr)
+    )
+
+
+def make_random_cases(rng):
+    """Return cases of two hands. Each hand is a list of words, with whether it is valid."""
+    return [
+        [
+            (make_valid_hand(rng), True) if rng.random() < 0.7 else (make_invalid_hand(rng), False)
+            for _ in range(2)
+        ]
+        for _ in range(rng.randint(1, 6))
+    ]
+
+
+def join_lines(rng, lines):
+    return "".join(
+        rng.choice(["", "", "\n", " \n,,\n", "# HQ HK HA\n"]) + f"{line}\n" for line in lines
+    )
+
+
+def parse_results(stdout):
+    """Return the two sets of cards of each result, or `None` for each "Input Error!"."""
+    return [
+        tuple(set(line.split()[1:]) for line in hand_lines.splitlines()) or None
+        for hand_lines in re.findall(r".*!\n((?:[AB]: .*\n)*)", stdout)
+    ]
+
+
+def list_expected_results(cases):
+    return [
+        tuple(set(words) for words, _ in case) if all(is_valid for _, is_valid in case) else None
+        for case in cases
+    ]
+
+
+def test_suited_gives_each_two_line_case_its_own_result(run_cli):
+    rng = random.Random(1)
+    for _ in range(400):
+        cases = make_random_cases(rng)
+        separator = rng.choice([" ", ",", "\t", " ; "])
+        content = join_lines(rng, [separator.join(words) for case in cases for words, _ in case])
+        stdout, _, exit_status = run_cli("suited", content=content)
+        assert (parse_results(stdout), exit_status) == (list_expected_results(cases), 0), content
+
+
+def test_suited_gives_each_row_its_own_result(run_cli):
+    rng = random.Random(2)
+    for _ in range(400):
+        cases = [[(make_valid_hand(rng), True) for _ in range(2)], *make_random_cases(rng)]
+        if rng.random() < 0.5:  # Move a card to the wrong cell.
+            cards = rng.sample(reference.DECK, 6)
+            cases.insert(rng.randint(1, len(cases)), [(cards[:2], False), (cards[2:], False)])
+        template, separator = rng.choice(
+            [("{},{}", " "), ("{}\t{}", ","), ("{};{};", ","), ('"{}","{}"', ",")]
+        )
+        lines = [template.format(*(separator.join(words) for words, _ in case)) for case in cases]
+        stdout, _, exit_status = run_cli("suited", content=join_lines(rng, lines))
+        assert parse_results(stdout) == list_expected_results(cases), lines
+        assert exit_status == 0 or any(sum(len(words) for words, _ in case) == 3 for case in cases)
+
+
+def test_suited_prints_winner_only_for_row_or_for_pair_before_any_row(run_cli):
+    rng, winner_count = random.Random(3), 0
+    for _ in range(600):
+        lines, allowed_results, single_hands, has_row = [], [], [], False
+        for case in make_random_cases(rng):
+            if rng.random() < 0.3 and any(is_valid for _, is_valid in case):
+                lines.append("\t".join(" ".join(words) for words, _ in case))
+                allowed_results += list_expected_results([case])
+                has_row |= len(lines[-1]) < 4096
+                single_hands += [] if has_row else [([], False)]
+            else:
+                hands = case[: rng.choice([1, 2, 2])]
+                lines += [" ".join(words) for words, _ in hands]
+                single_hands += [] if has_row else hands
+        pairs = zip(single_hands[::2], single_hands[1::2], strict=False)
+        expected = [*filter(None, list_expected_results(pairs) + allowed_results)]
+        actual = run_cli("suited", content=join_lines(rng, lines))
+        assert [*filter(None, parse_results(actual.stdout))] == expected, lines
+        if has_row and single_hands:
+            assert actual.exit_status == 1, lines
+        winner_count += len(expected)
+    assert winner_count > 400
