@@ -24,8 +24,8 @@ class InputEncodingError(Exception):
     """The input is not valid UTF-8."""
 
 
-def read_lines(source: TextIO) -> NumberedLines:
-    """Yield each line of `source`, except blank lines and comments."""
+def read_lines(source: TextIO, *, is_strict: bool) -> NumberedLines:
+    """Yield each line of `source`, except blank lines and, unless `is_strict`, comments."""
     chunks = iter(partial(source.readline, MAX_LINE_LENGTH + 1), "")
     for line_number, line in enumerate(chunks, 1):
         if not line.isascii() and (match := _UNDECODABLE_BYTE.search(line)):
@@ -37,10 +37,14 @@ def read_lines(source: TextIO) -> NumberedLines:
             raise InputEncodingError(message)
         if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
             _skip_rest_of_line(chunks)
-            if not _COMMENT.match(line):
+            if is_strict or not _COMMENT.match(line):
                 yield line_number, None
-        elif line[0].isalnum() or not (_BLANK_LINE.fullmatch(line) or _COMMENT.match(line)):
+        elif line[0].isalnum() or not (line.isspace() if is_strict else _is_ignored(line)):
             yield line_number, line
+
+
+def _is_ignored(line: str) -> bool:
+    return bool(_BLANK_LINE.fullmatch(line) or _COMMENT.match(line))
 
 
 def _skip_rest_of_line(chunks: Iterator[str]) -> None:

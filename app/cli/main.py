@@ -72,13 +72,13 @@ def main() -> int:
 
 def _run_line_command(options: argparse.Namespace) -> int:
     with open_input(options.file) as source:
-        lines = read_lines(source)
+        lines = read_lines(source, is_strict=options.strict)
         language = options.lang if options.explain else None
         if options.command == "full-house":
             return run_full_house(lines, language)
         if options.command == "suited":
-            return run_suited(lines, options.tie_break, language)
-        return run_rank_only(lines, language)
+            return run_suited(lines, options.tie_break, language, is_strict=options.strict)
+        return run_rank_only(lines, language, is_strict=options.strict)
 
 
 def _build_parser() -> argparse.ArgumentParser:
@@ -103,6 +103,15 @@ def _build_parser() -> argparse.ArgumentParser:
         subparser.add_argument(
             "file", nargs="?", default="-", help="the UTF-8 input file (default: standard input)"
         )
+        if command == "full-house":
+            subparser.set_defaults(strict=False)  # That exercise has no invalid input.
+        else:
+            subparser.add_argument(
+                "--strict",
+                action="store_true",
+                help="accept only the exercise's own format, so that the output is what a correct"
+                " solution prints",
+            )
         if command == "suited":
             subparser.add_argument(
                 "--tie-break",

@@ -6,12 +6,15 @@ from ..rules import compare
 from ..rules.errors import RuleError
 from ..rules.ruleset import TieBreak
 from ..rules.showdown import ShowdownResult
+from . import strict
 from .lines import NumberedLines, read_cases
 from .output import print_line_error, report_invalid_case, write_showdown_explanation
-from .suited_input import CaseReader, parse_hand_or_row, skip_title
+from .suited_input import CaseReader, parse_hand, parse_hand_or_row, skip_title
 
 
-def run_suited(lines: NumberedLines, tie_break: TieBreak, language: str | None) -> int:
+def run_suited(
+    lines: NumberedLines, tie_break: TieBreak, language: str | None, *, is_strict: bool
+) -> int:
     """Write the result of each case, and return the exit status.
 
     `language` is the language of the explanations, or `None` for no explanations.
@@ -26,8 +29,12 @@ def run_suited(lines: NumberedLines, tie_break: TieBreak, language: str | None) 
             other_command="rank-only",
         )
 
-    reader = CaseReader(parse_hand_or_row)
-    cases = read_cases(skip_title(lines), reader.read_cases)
+    if is_strict:
+        reader = CaseReader(lambda line: [strict.find_suited_hand_error(line) or parse_hand(line)])
+        cases = reader.read_cases(lines)
+    else:
+        reader = CaseReader(parse_hand_or_row)
+        cases = read_cases(skip_title(lines), reader.read_cases)
     for (line_number_a, hand_a), (line_number_b, hand_b) in cases:
         if isinstance(hand_a, RuleError):
             report_error(line_number_a, hand_a)

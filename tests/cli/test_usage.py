@@ -27,8 +27,11 @@ def run_until_exit(monkeypatch, capsys):
     ("command", "expected_terms"),
     [
         ("", ["usage: card-referee", "serve", "rank-only", "suited", "full-house"]),
-        ("rank-only", ["standard input", "--explain", "--lang", "en or zh", "$ echo"]),
-        ("suited", ["standard input", "--explain", "--lang", "--tie-break", "$ printf"]),
+        ("rank-only", ["standard input", "--explain", "--lang", "--strict", "en or zh", "$ echo"]),
+        (
+            "suited",
+            ["standard input", "--explain", "--lang", "--tie-break", "--strict", "$ printf"],
+        ),
         ("full-house", ["standard input", "--explain", "--lang", "$ printf"]),
     ],
 )
@@ -45,6 +48,7 @@ def test_help_lists_commands_options_and_example(run_until_exit, command, expect
         ("suted", "maybe you meant 'suited'"),
         ("suited --tie-break=card_by_cards", "maybe you meant 'card_by_card'"),
         ("rank-only --tie-break=card_by_card", "unrecognized"),
+        ("full-house --strict", "unrecognized"),
         ("full-house --lang=fr", "'fr'"),
     ],
 )
