@@ -69,7 +69,7 @@ def test_cli_treats_einval_as_broken_pipe_unless_it_has_filename(filename, exit_
     script = f"""
 import errno
 from card_referee.cli import main as cli
-def raise_einval(*_): raise OSError(errno.EINVAL, "Invalid argument", {filename!r})
+def raise_einval(*_, **__): raise OSError(errno.EINVAL, "Invalid argument", {filename!r})
 cli.run_rank_only = raise_einval
 raise SystemExit(cli.main())
 """
@@ -152,7 +152,7 @@ def test_cli_memory_does_not_grow_with_input(tmp_path, capfd):
     input_path.write_text("KQ3 3Q9\n" * 30_000 + "K" * 5_000_000)
     tracemalloc.start()
     with input_path.open() as source:
-        run_rank_only(read_lines(source), None)
+        run_rank_only(read_lines(source, is_strict=False), None, is_strict=False)
     _, peak_bytes = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert capfd.readouterr().out == "1\n" * 30_000 + "-2\n"
