@@ -1,14 +1,17 @@
-"""Runs the documented recipe that grades a rank-only solution on every pair of hands."""
+"""Runs the documented grading recipes on correct and faulty solutions."""
 
 import os
 import subprocess
+import sys
 
 import pytest
 
+from tests.cli.solutions import FAULTS, SOLUTIONS
 from tests.utils.docs import extract_code_blocks
 from tests.utils.server import BIN_DIRECTORY
 
-# A solution that shares no code with the package.
+ENV = os.environ | {"PATH": f"{BIN_DIRECTORY}{os.pathsep}{os.environ['PATH']}"}
+# A solution that reads many cases. It shares no code with the package.
 SOLUTION = """
 import functools, sys
 
@@ -36,10 +39,9 @@ def grade_solution(tmp_path):
     def grade_solution(source):
         (tmp_path / "solution.py").write_text(source)
         (script,) = extract_code_blocks("cli", "bash")
-        env = os.environ | {"PATH": f"{BIN_DIRECTORY}{os.pathsep}{os.environ['PATH']}"}
         command = ["bash", "-e", "-c", script]
         return subprocess.run(
-            command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300
+            command, cwd=tmp_path, env=ENV, capture_output=True, text=True, timeout=300
         )
 
     return grade_solution
@@ -60,3 +62,35 @@ def test_grading_recipe_catches_rare_bug(grade_solution):
     ranks = [*map(str, range(2, 11)), *"JQKA"]
     assert actual == [f"> {rank * 3} {rank * 3}\t0" for rank in ranks]
     assert process.returncode == 1
+
+
+def run_grade_script(directory, exercise, source, *options):
+    (directory / "grade.py").write_text(*extract_code_blocks("cli", "python"))
+    (directory / "solution.py").write_text(source)
+    solution_command = f"{sys.executable} -I -S solution.py"  # The flags halve the startup time.
+    command = [sys.executable, "grade.py", exercise, solution_command, *options]
+    return subprocess.run(command, cwd=directory, env=ENV, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("exercise", SOLUTIONS)
+def test_grade_script_passes_correct_solution(tmp_path, exercise):
+    process = run_grade_script(tmp_path, exercise, SOLUTIONS[exercise])
+    assert (process.stdout, process.stderr, process.returncode) == ("", "", 0)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "name"), [(key, name) for key in FAULTS for name in FAULTS[key]]
+)
+def test_grade_script_catches_faulty_solution(tmp_path, exercise, name):
+    correct_code, faulty_code = FAULTS[exercise][name]
+    assert SOLUTIONS[exercise].count(correct_code) == 1
+    source = SOLUTIONS[exercise].replace(correct_code, faulty_code)
+    process = run_grade_script(tmp_path, exercise, source)
+    assert (process.stderr, process.returncode) == ("The solution is incorrect.\n", 1)
+    assert 1 <= process.stdout.count("Expected:") <= 5
+    assert "Actual:\n\n" not in process.stdout  # The fault is a wrong result, not a crash.
+
+
+def test_grade_script_passes_options_to_referee(tmp_path):
+    process = run_grade_script(tmp_path, "suited", SOLUTIONS["suited"], "--tie-break=card_by_card")
+    assert process.stdout.count("Expected:") == 5
