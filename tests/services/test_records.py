@@ -1,8 +1,10 @@
 """Stored dispute records replay to the same places in every later release.
 
 Do not regenerate the files in records/. Format 1 was written by 3.0.0, and format 2 by 4.0.0.
+The pickle was written by 5.0.0.
 """
 
+import base64
 import json
 import pickle
 import random
@@ -77,7 +79,8 @@ def test_record_replays_to_identical_record(game):
 
 
 def load_objects_from_version_5():
-    return pickle.loads((Path(__file__).with_name("records") / "objects-5.0.0.pickle").read_bytes())
+    path = Path(__file__).with_name("records") / "objects-5.0.0.pickle.base64"
+    return pickle.loads(base64.b64decode(path.read_text()))
 
 
 def test_pickle_from_version_5_loads():
