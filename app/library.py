@@ -15,8 +15,6 @@ from .services.compare import RankOnlyAnswer as RankOnlyAnswer
 from .services.compare import SuitedAnswer as SuitedAnswer
 from .services.errors import FieldError as FieldError
 from .services.errors import InputError as InputError
-from .services.fields import Reason as Reason
-from .services.fields import replace_set_with_none
 from .services.full_house import FullHouseAnswer as FullHouseAnswer
 from .services.full_house import FullHouseRequest, find_full_house
 from .services.games import GameEntry as GameEntry
@@ -32,6 +30,7 @@ from .services.odds import (
 )
 from .services.odds import BreakdownRow as BreakdownRow
 from .services.odds import OddsAnswer as OddsAnswer
+from .services.results import Reason as Reason
 from .services.showdown import (
     DealerDisputeRecord,
     DealerShowdown,
@@ -42,6 +41,7 @@ from .services.showdown import (
 from .services.showdown import Seat as Seat
 from .services.showdown import ShowdownAnswer as ShowdownAnswer
 from .services.showdown import Versus as Versus
+from .services.validators import replace_set_with_none
 
 # Pickles name the public module. Those from 5.0.0 name services.errors, which must keep the class.
 InputError.__module__ = __package__

@@ -9,17 +9,10 @@ from ..rules.cards import Hand
 from ..rules.evaluator import EvaluatedHand
 from ..rules.games import RANK_ONLY_GAME
 from ..rules.ruleset import TieBreak
-from .fields import (
-    RESULT_CONFIG,
-    Category,
-    LanguageTag,
-    Reason,
-    WrittenHand,
-    add_error_hint,
-    build_reason,
-    parse_with,
-)
 from .request_model import RequestModel
+from .results import Reason, build_reason
+from .schemas import RESULT_CONFIG, Category, LanguageTag, WrittenHand
+from .validators import add_error_hint, parse_with
 
 _parse_rank_only_hand = add_error_hint(
     compare.parse_rank_only_hand, "For cards with suits, use the suited comparison."

@@ -10,9 +10,9 @@ from pydantic_core import ErrorDetails
 
 from ..rules import errors
 from ..rules.errors import ErrorLocation, RuleError, quote_value
-from .fields import RESULT_CONFIG
 from .house_rules import Rules
 from .odds import Opponent
+from .schemas import RESULT_CONFIG
 
 MAX_ERROR_COUNT = 20
 _MAX_POINTER_SEGMENT_LENGTH = 64

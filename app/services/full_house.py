@@ -9,8 +9,9 @@ from ..rules.errors import RuleError
 from ..rules.full_house import find_best_full_house
 from ..rules.notation import NUMBERED_PARSER
 from ..rules.notation.parser import convert_to_list
-from .fields import RESULT_CONFIG, WrittenCards, constrain_integer, parse_with
 from .request_model import RequestModel
+from .schemas import RESULT_CONFIG, WrittenCards
+from .validators import constrain_integer, parse_with
 
 
 def _parse_cards(raw_cards: object) -> list[Card]:

@@ -5,8 +5,8 @@ from typing import TypedDict
 from pydantic import with_config
 
 from ..rules.games import GAMES
-from .fields import RESULT_CONFIG
 from .house_rules import GameId, Rules, serialize_rules
+from .schemas import RESULT_CONFIG
 
 
 @with_config(RESULT_CONFIG)

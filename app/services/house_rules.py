@@ -22,17 +22,16 @@ from ..rules.evaluator import Evaluator
 from ..rules.games import GAMES, get_house_rules_evaluator
 from ..rules.notation import RANK_ONLY_PARSER, SUITED_PARSER
 from ..rules.notation.min_hand import format_min_hand, parse_min_hand
-from .fields import (
+from .request_model import REQUEST_CONFIG, validate_object
+from .results import get_card_names
+from .schemas import Category, WrittenHand
+from .validators import (
     NULL_AS_OMITTED,
-    Category,
-    WrittenHand,
     add_error_hint,
     constrain_integer,
-    get_card_names,
     parse_with,
     replace_set_with_none,
 )
-from .request_model import REQUEST_CONFIG, validate_object
 
 if TYPE_CHECKING:
     GameId = str

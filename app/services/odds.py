@@ -13,19 +13,12 @@ from ..rules.games import GAMES
 from ..rules.notation import PARTIAL_HAND_PARSER, SUITED_OR_JOKER_PARSER
 from ..rules.odds.query import MAX_COST, MAX_SCORING_COST, OddsQuery, Player
 from ..rules.showdown import MAX_SEAT_COUNT
-from .fields import (
-    INT64,
-    RESULT_CONFIG,
-    Category,
-    WrittenCards,
-    WrittenHand,
-    constrain_integer,
-    get_card_names,
-    parse_with,
-)
 from .house_rules import GameId, HouseRules, MinHandField, get_evaluator
 from .narrowing import NarrowedList, ReadOnly
 from .request_model import RequestModel
+from .results import get_card_names
+from .schemas import INT64, RESULT_CONFIG, Category, WrittenCards, WrittenHand
+from .validators import constrain_integer, parse_with
 
 if TYPE_CHECKING:
     from ..rules.odds import engine

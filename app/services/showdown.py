@@ -13,19 +13,12 @@ from ..rules.messages.versus import SeatExplainer
 from ..rules.notation import SUITED_OR_JOKER_PARSER
 from ..rules.showdown import MAX_SEAT_COUNT, Outcome, evaluate_showdown
 from ..rules.sort_key import ReasonKind
-from .fields import (
-    RESULT_CONFIG,
-    Category,
-    LanguageTag,
-    Reason,
-    WrittenHand,
-    build_reason,
-    constrain_integer,
-    parse_with,
-)
 from .house_rules import GameId, HouseRules, Rules, get_evaluator, serialize_rules
 from .narrowing import NarrowedList, ReadOnly
 from .request_model import RequestModel
+from .results import Reason, build_reason
+from .schemas import RESULT_CONFIG, Category, LanguageTag, WrittenHand
+from .validators import constrain_integer, parse_with
 
 DealtHand = Annotated[Hand, parse_with(SUITED_OR_JOKER_PARSER.parse_hand, WrittenHand)]
 SeatIndex = Annotated[int, constrain_integer(ge=0)]

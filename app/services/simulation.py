@@ -18,11 +18,12 @@ from ..rules.vectorized.deals import Deals, InvalidDealError, Showdowns, fill_de
 from ..rules.vectorized.placing import EVALUATION_CHUNK_SIZE
 from ..rules.vectorized.scores import encode_seen_cards, get_scores
 from .card_arrays import CardArray
-from .fields import WrittenCards, constrain_integer, parse_with
 from .house_rules import GameId, HouseRules, get_evaluator
 from .odds import Seed
 from .request_model import RequestModel
+from .schemas import WrittenCards
 from .showdown import SeatIndex
+from .validators import constrain_integer, parse_with
 
 MAX_RESULT_BYTES = 8 * 2**30
 # A narrower type would overflow in a caller's ordinary arithmetic, such as `hands * 52`.

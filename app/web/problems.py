@@ -11,7 +11,7 @@ from pydantic import Field, with_config
 from starlette.responses import Response
 
 from ..services.errors import FieldError, InputError
-from ..services.fields import RESULT_CONFIG
+from ..services.schemas import RESULT_CONFIG
 from . import config
 
 MEDIA_TYPE = "application/problem+json"

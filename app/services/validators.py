@@ -1,16 +1,14 @@
-"""Pydantic field types that several services share. They parse input into the core's types."""
+"""Pydantic validators that several services share. They parse input into the core's types."""
 
-from collections.abc import Callable, Iterable
-from typing import Annotated, Any, TypedDict
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from pydantic import (
     BeforeValidator,
-    ConfigDict,
     Field,
     GetCoreSchemaHandler,
     GetPydanticSchema,
     Strict,
-    with_config,
 )
 from pydantic_core import PydanticOmit
 from pydantic_core.core_schema import (
@@ -21,17 +19,9 @@ from pydantic_core.core_schema import (
     plain_serializer_function_ser_schema,
 )
 
-from ..rules import messages, ruleset
-from ..rules.cards import Card
 from ..rules.errors import RuleError, WrongNotationError
-from ..rules.messages.catalog import GameCatalog
-from ..rules.messages.reasons import explain_showdown
 from ..rules.notation.objects import coerce_integer
-from ..rules.notation.parser import MAX_CARD_COUNT, MAX_CARDS_TEXT_LENGTH, MAX_HAND_TEXT_LENGTH
-from ..rules.showdown import ShowdownResult
-from ..rules.sort_key import ReasonKind
 
-RESULT_CONFIG = ConfigDict(use_attribute_docstrings=True)
 _SET_TYPES = set, frozenset
 
 
@@ -44,10 +34,6 @@ def constrain_integer(**limits: Any) -> GetPydanticSchema:  # noqa: ANN401
     """Return an annotation for an `int` within `limits`. It accepts 6.0, but not true or "6"."""
     constrained = Annotated[int, Strict(), Field(**limits), BeforeValidator(coerce_integer)]
     return GetPydanticSchema(lambda _, handler: handler.generate_schema(constrained))
-
-
-# Without this format, generated clients use 32-bit integers.
-INT64 = Field(json_schema_extra={"format": "int64"})
 
 
 def _omit_null(value: object) -> object:
@@ -100,59 +86,3 @@ def add_error_hint(
             raise RuleError(error.kind, f"{error} {hint}") from None
 
     return parse_with_hint
-
-
-@with_config(RESULT_CONFIG)
-class CardObject(TypedDict, total=False):
-    """A card with a rank and a suit. Text in `name` or `face` can also give the rank, and `isJoker`
-    marks a joker. Keys that contradict each other are rejected with a 422.
-    """
-
-    rank: str | int
-    value: str | int
-    """Alias of `rank`. A string takes precedence over an integer. Two strings or two integers must
-    agree.
-    """
-    suit: str
-    suite: str
-    """Alias of `suit`."""
-
-
-# These types describe card input in the OpenAPI document. The card parsers validate it.
-_CardList = list[str | int | CardObject]
-type WrittenHand = (
-    Annotated[str, Field(max_length=MAX_HAND_TEXT_LENGTH)]
-    | Annotated[_CardList, Field(max_length=ruleset.MAX_HAND_SIZE)]
-)
-type WrittenCards = (
-    Annotated[str, Field(max_length=MAX_CARDS_TEXT_LENGTH)]
-    | Annotated[_CardList, Field(max_length=MAX_CARD_COUNT)]
-)
-type Category = ruleset.Category
-_LANGUAGE_TAGS = ", ".join(f"`{tag}`" for tag in messages.LANGUAGES)
-LanguageTag = Annotated[
-    str,
-    parse_with(messages.parse_language_tag, str),
-    Field(
-        description=f"The language of reasons and hand names: {_LANGUAGE_TAGS}, or a tag such as"
-        " `zh-CN`. The default is `en`. Error messages are in English."
-    ),
-]
-
-
-@with_config(RESULT_CONFIG)
-class Reason(TypedDict):
-    """The rule that decided the result."""
-
-    kind: ReasonKind
-    text: str
-    """An explanation for players. The wording may change between versions."""
-
-
-def get_card_names(cards: Iterable[Card]) -> list[str]:
-    return [card.name for card in cards]
-
-
-def build_reason(result: ShowdownResult, catalog: GameCatalog) -> Reason:
-    kind, text = explain_showdown(result, catalog)
-    return {"kind": kind, "text": text}
