@@ -12,9 +12,9 @@ from bench.sections.batches import benchmark_batches
 from bench.sections.cli import benchmark_cli
 from bench.sections.deployments import benchmark_deployments
 from bench.sections.library import benchmark_library
-from bench.sections.lobby import benchmark_lobby
 from bench.sections.odds import benchmark_odds
 from bench.sections.requests import benchmark_requests
+from bench.sections.showdowns import benchmark_lobby
 from bench.servers import SERVE_COMMAND
 from tests.utils.server import run_server
 
