@@ -14,7 +14,7 @@ from bench.sections.deployments import benchmark_deployments
 from bench.sections.library import benchmark_library
 from bench.sections.odds import benchmark_odds
 from bench.sections.requests import benchmark_requests
-from bench.sections.showdowns import benchmark_lobby
+from bench.sections.showdowns import benchmark_showdowns
 from bench.servers import SERVE_COMMAND
 from tests.utils.server import run_server
 
@@ -22,11 +22,11 @@ SECTIONS = {
     "requests": benchmark_requests,
     "deployments": benchmark_deployments,
     "python": benchmark_library,
-    "lobby": benchmark_lobby,
-    "simulation": benchmark_arrays,
+    "showdowns": benchmark_showdowns,
+    "arrays": benchmark_arrays,
     "odds": benchmark_odds,
     "batches": benchmark_batches,
-    "console": benchmark_cli,
+    "cli": benchmark_cli,
 }
 
 

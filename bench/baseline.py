@@ -44,11 +44,11 @@ class BatchRequest(BaseModel):
     items: list[CompareRequest]
 
 
-RANK_INDEXES = {rank: index for index, rank in enumerate(RankOrder.STANDARD)}
+RANK_INDICES = {rank: index for index, rank in enumerate(RankOrder.STANDARD)}
 
 
 def _describe_hand(hand: RhodeIslandHoldemHand) -> HandDetails:
-    cards = sorted(hand.cards, key=lambda card: RANK_INDEXES[card.rank], reverse=True)
+    cards = sorted(hand.cards, key=lambda card: RANK_INDICES[card.rank], reverse=True)
     return {"cards": [repr(card) for card in cards], "category": hand.entry.label}
 
 

@@ -83,7 +83,7 @@ def make_five_seat_request(variant: str) -> RequestBody:
     return {"game": variant, "hands": deal_hands(5, _get_hand_size(variant))}
 
 
-def make_lobby_request(**overrides: object) -> RequestBody:
+def make_mixed_variation_request(**overrides: object) -> RequestBody:
     """Return a showdown of five seats in one of five common Teen Patti variants."""
     variant = random.choice(["teen_patti", "muflis", "wild_rank", "ak47", "best_of_four"])
     return make_five_seat_request(variant) | overrides

@@ -70,7 +70,7 @@ def user_app_directory(tmp_path):
 
 @pytest.mark.parametrize(
     ("app_name", "prefixes", "health_path"),
-    [("app", [""], "/healthz"), ("lobby", ["/included", "/mounted"], "/mounted/healthz")],
+    [("app", [""], "/healthz"), ("parent_app", ["/included", "/mounted"], "/mounted/healthz")],
 )
 def test_embedding_example_requires_api_key(user_app_directory, app_name, prefixes, health_path):
     command = COMMAND, "serve", "--app", f"user_app:{app_name}"

@@ -108,7 +108,7 @@ def evaluate_showdown(
     challenger: int | None = None,
     dealer: int | None = None,
 ) -> ShowdownResult:
-    """Validate a deal and rank its hands. `challenger` and `dealer` are seat indexes."""
+    """Validate a deal and rank its hands. `challenger` and `dealer` are seat indices."""
     validate_deal(evaluator.rules, hands, board)
     if challenger is not None:
         validate_seat_index(challenger, len(hands), "challenger")

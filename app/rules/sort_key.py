@@ -24,7 +24,7 @@ from .ruleset import RuleSet
 # A rule that places a seat below all other seats, regardless of its hand.
 DemotionRule = Literal["unqualified_dealer", "special_235"]
 ReasonKind = Literal[DemotionRule, "tie", "challenger", "category", "rank", "wilds", "suit"]
-type Demotions = Mapping[DemotionRule, Collection[int]]  # The seat indexes that each rule demotes.
+type Demotions = Mapping[DemotionRule, Collection[int]]  # The seat indices that each rule demotes.
 
 
 class KeyComponent(NamedTuple):

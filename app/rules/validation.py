@@ -101,8 +101,8 @@ def validate_card_groups(rules: RuleSet, groups: dict[ErrorLocation, Hand]) -> N
 
 
 def _format_location(location: ErrorLocation) -> str:
-    field_name, *indexes = location
-    return str(field_name) + "".join(f"[{index}]" for index in indexes)
+    field_name, *indices = location
+    return str(field_name) + "".join(f"[{index}]" for index in indices)
 
 
 def validate_deal(rules: RuleSet, hands: Sequence[Hand], board: Hand) -> None:

@@ -58,28 +58,28 @@ class Batch:
     async def _generate_chunks(self, request: Request) -> AsyncIterator[bytes]:
         exercise_fields = get_error_fields(request)
         buffer = bytearray(b'{"results":[')
-        remaining_indexes = range(len(self.items))
+        remaining_indices = range(len(self.items))
         while True:
             async with get_capacity().event_loop_lock:
                 deadline = perf_counter() + config.BATCH_TIME_SLICE_SECONDS
-                while remaining_indexes and perf_counter() < deadline:
-                    indexes = remaining_indexes[:_CHUNK_SIZE]
-                    buffer += self._serialize_results(indexes, exercise_fields) + b","
-                    remaining_indexes = remaining_indexes[_CHUNK_SIZE:]
-            if not remaining_indexes:
+                while remaining_indices and perf_counter() < deadline:
+                    indices = remaining_indices[:_CHUNK_SIZE]
+                    buffer += self._serialize_results(indices, exercise_fields) + b","
+                    remaining_indices = remaining_indices[_CHUNK_SIZE:]
+            if not remaining_indices:
                 break
             yield bytes(buffer)
             buffer.clear()
         yield bytes(buffer).removesuffix(b",") + b"]}"
 
-    def _serialize_results(self, indexes: range, exercise_fields: ExerciseErrorFields) -> bytes:
+    def _serialize_results(self, indices: range, exercise_fields: ExerciseErrorFields) -> bytes:
         outcomes = call_service_for_each(
-            self.function, self.model, self.items[indexes.start : indexes.stop]
+            self.function, self.model, self.items[indices.start : indices.stop]
         )
         results = [
             {"index": index, "error": convert_input_error(outcome, exercise_fields).problem}
             if isinstance(outcome, InputError)
             else outcome
-            for index, outcome in zip(indexes, outcomes, strict=True)
+            for index, outcome in zip(indices, outcomes, strict=True)
         ]
         return orjson.dumps(results)[1:-1]  # Strip the array's brackets.

@@ -48,7 +48,7 @@ def compare_with_node(server: Server, node_server: Server) -> None:
     for name, make_request, target in (
         ("two classic seats", partial(workloads.make_classic_request, 2), 0.95),
         ("five classic seats", partial(workloads.make_classic_request, 5), 1.2),
-        ("lobby mix", workloads.make_lobby_request, None),
+        ("mixed variations", workloads.make_mixed_variation_request, None),
     ):
         seconds = measure_interleaved(
             referee=partial(measure_full_batch, server, SHOWDOWN_PATH, make_request),

@@ -23,7 +23,7 @@ FIVE_SEAT_VARIANTS = [
 ]
 
 
-def benchmark_lobby(server: Server) -> None:
+def benchmark_showdowns(server: Server) -> None:
     with (
         run_server(*NODE_BASELINE_COMMAND) as node_server,
         run_server_with_api_key() as protected_server,
@@ -31,7 +31,7 @@ def benchmark_lobby(server: Server) -> None:
         for name, make_request, target in (
             ("Two seats: classic", partial(workloads.make_classic_request, 2), 1.5),
             ("Five seats: classic", partial(workloads.make_classic_request, 5), 1.5),
-            ("Five seats: mixed variations", workloads.make_lobby_request, 5.0),
+            ("Five seats: mixed variations", workloads.make_mixed_variation_request, 5.0),
         ):
             seconds = measure_interleaved(
                 referee=partial(
@@ -55,14 +55,14 @@ def benchmark_lobby(server: Server) -> None:
         label = f"Five seats of {variant}: request, batch item, Python"
         report.add_series(label, (duration * 1e6 for duration in durations), "µs")
 
-    make_explain_request = partial(workloads.make_lobby_request, explain=True)
+    make_explain_request = partial(workloads.make_mixed_variation_request, explain=True)
     for interface, measure_seconds in (
         ("request", measure_request),
         ("batch item", measure_item),
         ("Python", partial(measure_call, call_count=10_000)),
     ):
         seconds = measure_interleaved(
-            default=partial(measure_seconds, workloads.make_lobby_request),
+            default=partial(measure_seconds, workloads.make_mixed_variation_request),
             explain=partial(measure_seconds, make_explain_request),
         )
         label = f"Five seats with explain, relative to without: {interface}"

@@ -1,4 +1,4 @@
-"""Solutions to the three exercises that share no code with the package, and faults for them.
+"""Solutions to the three exercises that share no code with the package, and bugs to insert.
 
 Each reads one case, and imports nothing, so that it starts quickly.
 """
@@ -65,8 +65,8 @@ print(*max(candidates, key=lambda values: [(value - 2) % 13 for value in values]
 """
 SOLUTIONS = {"rank-only": _RANK_ONLY, "suited": _SUITED, "full-house": _FULL_HOUSE}
 
-# Each fault replaces the first string of its pair with the second.
-FAULTS = {
+# Each bug replaces the first string of its pair with the second.
+BUGS = {
     "rank-only": {
         "accepts T": ('"T" in text', "False"),
         "accepts lower case": ("text.replace", "text.upper().replace"),

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.cli.solutions import FAULTS, SOLUTIONS
+from tests.cli.solutions import BUGS, SOLUTIONS
 from tests.utils.docs import extract_code_blocks
 from tests.utils.server import BIN_DIRECTORY
 
@@ -78,17 +78,15 @@ def test_grade_script_passes_correct_solution(tmp_path, exercise):
     assert (process.stdout, process.stderr, process.returncode) == ("", "", 0)
 
 
-@pytest.mark.parametrize(
-    ("exercise", "name"), [(key, name) for key in FAULTS for name in FAULTS[key]]
-)
+@pytest.mark.parametrize(("exercise", "name"), [(key, name) for key in BUGS for name in BUGS[key]])
 def test_grade_script_catches_faulty_solution(tmp_path, exercise, name):
-    correct_code, faulty_code = FAULTS[exercise][name]
+    correct_code, incorrect_code = BUGS[exercise][name]
     assert SOLUTIONS[exercise].count(correct_code) == 1
-    source = SOLUTIONS[exercise].replace(correct_code, faulty_code)
+    source = SOLUTIONS[exercise].replace(correct_code, incorrect_code)
     process = run_grade_script(tmp_path, exercise, source)
     assert (process.stderr, process.returncode) == ("The solution is incorrect.\n", 1)
     assert 1 <= process.stdout.count("Expected:") <= 5
-    assert "Actual:\n\n" not in process.stdout  # The fault is a wrong result, not a crash.
+    assert "Actual:\n\n" not in process.stdout  # The bug is a wrong result, not a crash.
 
 
 def test_grade_script_passes_options_to_referee(tmp_path):

@@ -402,7 +402,7 @@ def test_parse_cards_never_returns_wrong_rank_for_deck_that_names_its_ranks():
     assert min(outcome_counts["parsed"], outcome_counts["rejected"]) > 5000
 
 
-def test_showdown_rejects_deck_whose_values_are_indexes():
+def test_showdown_rejects_deck_whose_values_are_indices():
     hand = [
         {"label": str(value + 2), "value": value, "suit": suit}
         for value, suit in ((2, "s"), (3, "h"), (5, "d"))

@@ -59,7 +59,7 @@ class Matchup:
     text: str
     chinese_text: str
     is_reason: bool = False
-    found_sentence_indexes: set[int] = field(default_factory=set)
+    found_sentence_indices: set[int] = field(default_factory=set)
 
     @property
     def outcome(self):
@@ -85,7 +85,7 @@ class Matchup:
         assert len(matches) <= 1
         if not matches:
             return None
-        self.found_sentence_indexes.add(self.text.count(". ", 0, matches[0].start()))
+        self.found_sentence_indices.add(self.text.count(". ", 0, matches[0].start()))
         return matches[0]
 
 

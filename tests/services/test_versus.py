@@ -36,7 +36,7 @@ def run_checks(matchup):
     checks = COMPARISON_CHECKS if matchup.is_reason else COMPARISON_CHECKS + RULE_NOTE_CHECKS
     matched_checks = {check for check in checks if check(matchup)}
     for index, sentence in enumerate(matchup.sentences):
-        assert index in matchup.found_sentence_indexes, f"No check covers {sentence!r}."
+        assert index in matchup.found_sentence_indices, f"No check covers {sentence!r}."
     return matched_checks
 
 

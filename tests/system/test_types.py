@@ -22,7 +22,7 @@ print(record["hands"][0]["versus"], [seat["versus"] for seat in record["hands"][
 chart = referee.odds("brag", "? ? ?", breakdown="strength")
 print([(row["strength"], row["example"], row["plays_as"]) for row in chart["breakdown"]])
 print(referee.odds("brag", "? ? ?", breakdown="category")["breakdown"][0]["category"])
-answers: tuple[referee.ShowdownAnswer, referee.OddsAnswer] = record, chart
+results: tuple[referee.ShowdownAnswer, referee.OddsAnswer] = record, chart
 seats: list[referee.Seat] = record["hands"]
 rows: list[referee.BreakdownRow] = chart["breakdown"]
 def judge(explain: bool, dealer: int | None) -> referee.ShowdownAnswer:

@@ -267,7 +267,7 @@ def _is_235(hand, rules):
 
 
 def score_seats(hands, rules, challenger=None, dealer=None, board=()):
-    """Return the `SeatScore` of each hand. `challenger` and `dealer` are seat indexes."""
+    """Return the `SeatScore` of each hand. `challenger` and `dealer` are seat indices."""
     demoted_ranks = {"off": [], "beats_aces": ["A"], "beats_trips": RANKS}[rules["special_235"]]
     has_235 = any(_is_235(hand, rules) for hand in hands)
     qualifier = rules["dealer_qualifies_with"]

@@ -340,7 +340,7 @@ def test_api_key_check_precedes_reading_body(app, monkeypatch, is_included):
     ) == (401, [])
 
 
-def test_only_cors_middleware_answers_preflight_without_key(app, monkeypatch):
+def test_only_cors_middleware_handles_preflight_without_key(app, monkeypatch):
     assert send_request("OPTIONS", SUITED_PATH, app, headers=PREFLIGHT_HEADERS).status_code == 200
     rejected = send_request(
         "POST", SUITED_PATH, app, headers=PREFLIGHT_HEADERS, json=VALID_REQUESTS[SUITED_PATH]

@@ -42,25 +42,27 @@ type RuleNote = Callable[[Matchup], str | None]
 
 def list_applicable_notes(evaluator: Evaluator, game_has_235: bool) -> list[RuleNote]:
     rules = evaluator.rules
-    notes: list[RuleNote] = [_note_digits if rules.order == NUMBER_ORDER else _note_wraparound]
+    notes: list[RuleNote] = [
+        _describe_digits if rules.order == NUMBER_ORDER else _describe_wraparound
+    ]
     if rules.wild_in_hand == "lowest":
-        notes.append(_note_ace_is_high)
+        notes.append(_describe_high_ace)
     if rules.from_board:
-        notes.append(_note_board_cards)
+        notes.append(_describe_board_cards)
     elif rules.hand_size > 3:
-        notes.append(_note_best_three_cards)
+        notes.append(_describe_best_three_cards)
     if rules.order != NUMBER_ORDER and (game_has_235 or rules.special_235 != "off"):
-        notes.append(_note_235_restrictions)
+        notes.append(_describe_235_restrictions)
     if not rules.suit_order:
-        notes.append(_note_suits_do_not_decide)
+        notes.append(_describe_ignored_suits)
     if rules.deck == "per_player":
-        notes.append(_note_per_player_decks)
+        notes.append(_describe_per_player_decks)
     if rules.dealer_qualifies_with:
-        notes.append(_note_dealer_qualifies)
+        notes.append(_describe_dealer_qualification)
     return notes
 
 
-def _note_digits(matchup: Matchup) -> str | None:
+def _describe_digits(matchup: Matchup) -> str | None:
     digits = matchup.own_hand.entry.ranks + matchup.opponent_hand.entry.ranks
     templates = matchup.catalog.messages.digits
     if 0 in digits:
@@ -68,7 +70,7 @@ def _note_digits(matchup: Matchup) -> str | None:
     return templates["one"] if 1 in digits else None
 
 
-def _note_wraparound(matchup: Matchup) -> str | None:
+def _describe_wraparound(matchup: Matchup) -> str | None:
     """Return a note if K-A-2 would have changed the result by counting as a straight."""
     evaluator = matchup.evaluator
     may_have_a_two = matchup.dealt_cards[-1].rank == 2 or matchup.board or evaluator.rules.lowball
@@ -100,7 +102,7 @@ def _is_wraparound(cards: Hand, wilds: Hand) -> bool:
     return ranks in ([ACE, _KING, 2], [_KING, 2])
 
 
-def _note_ace_is_high(matchup: Matchup) -> str | None:
+def _describe_high_ace(matchup: Matchup) -> str | None:
     """Return a note if the losing seat may have expected its ace to be wild as the lowest card."""
     if not matchup.is_outranked or matchup.evaluator.rules.lowball:
         return None
@@ -110,7 +112,7 @@ def _note_ace_is_high(matchup: Matchup) -> str | None:
     return None
 
 
-def _note_board_cards(matchup: Matchup) -> str:
+def _describe_board_cards(matchup: Matchup) -> str:
     messages, board_card_count = matchup.catalog.messages, matchup.evaluator.rules.from_board
     # All jokers share one mask bit, so exclude it. `_format_board_cards` pads with jokers.
     board_mask = build_mask(matchup.board) & ~JOKER.mask
@@ -133,12 +135,12 @@ def _note_board_cards(matchup: Matchup) -> str:
 
 @cache  # Without this cache, a showdown with a board and `explain` executes 8% more instructions.
 def _format_board_cards(mask: CardMask, board_card_count: int, messages: MessageCatalog) -> str:
-    """List the cards in `mask`, padded with jokers to `count` cards."""
+    """List the cards in `mask`, padded with jokers to `board_card_count` cards."""
     cards = [JOKER] * (board_card_count - mask.bit_count()) + decode_mask(mask)
     return messages.format_list([messages.format_card(card) for card in cards])
 
 
-def _note_best_three_cards(matchup: Matchup) -> str | None:
+def _describe_best_three_cards(matchup: Matchup) -> str | None:
     """Return a note if the losing hand has two pair, a full house or four of a kind.
 
     For tied hands, `explain_applied_rules` gives the same sentence.
@@ -150,7 +152,7 @@ def _note_best_three_cards(matchup: Matchup) -> str | None:
     return None
 
 
-def _note_235_restrictions(matchup: Matchup) -> str | None:
+def _describe_235_restrictions(matchup: Matchup) -> str | None:
     """Return the reason why a hand that is, or resembles, a 235 did not win."""
     evaluator, own_hand = matchup.evaluator, matchup.own_hand
     if not matchup.is_outranked or not (own_hand.wilds or own_hand.lookup_key[0] == 5):
@@ -172,7 +174,7 @@ def _note_235_restrictions(matchup: Matchup) -> str | None:
     return template.format(trips=sentences.format_demoted_trips(evaluator, matchup.catalog))
 
 
-def _note_suits_do_not_decide(matchup: Matchup) -> str | None:
+def _describe_ignored_suits(matchup: Matchup) -> str | None:
     if matchup.kind in _TIE_REASONS and matchup.own_hand.entry.category != "number":
         is_same = build_mask(matchup.own_hand.plays_as) == build_mask(
             matchup.opponent_hand.plays_as
@@ -181,19 +183,19 @@ def _note_suits_do_not_decide(matchup: Matchup) -> str | None:
     return None
 
 
-def _note_per_player_decks(matchup: Matchup) -> str | None:
+def _describe_per_player_decks(matchup: Matchup) -> str | None:
     shared_mask = (
         build_mask(matchup.own_hand.dealt) & build_mask(matchup.opponent_hand.dealt) & ~JOKER.mask
     )
     return matchup.catalog.messages.per_player_decks if shared_mask else None
 
 
-def _note_dealer_qualifies(matchup: Matchup) -> str | None:
+def _describe_dealer_qualification(matchup: Matchup) -> str | None:
     """Return a note if the dealer's hand has the category and the top rank of the qualifier."""
     if matchup.opponent_role != "dealer" or matchup.outcome == "win":
         return None
-    opponent_hand, min_entry = matchup.opponent_hand.entry, matchup.evaluator.dealer_min_entry
-    if (opponent_hand.category, opponent_hand.ranks[0]) != (min_entry.category, min_entry.ranks[0]):
+    dealer_entry, min_entry = matchup.opponent_hand.entry, matchup.evaluator.dealer_min_entry
+    if (dealer_entry.category, dealer_entry.ranks[0]) != (min_entry.category, min_entry.ranks[0]):
         return None
     qualifier = sentences.format_dealer_qualifier(matchup.evaluator, matchup.catalog)
     return matchup.catalog.messages.dealer_qualifies.format(qualifier=qualifier)

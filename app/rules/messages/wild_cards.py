@@ -90,7 +90,7 @@ class WildExplainer:
     def _summarize_hand(
         self, hand: EvaluatedHand, possessive: str, board_wild_prefix: str, is_decided_by_suit: bool
     ) -> _WildSummary:
-        """The sentence starts with `possessive`, or with `location` if a wild is on the board."""
+        """The sentence starts with `possessive`, or `board_wild_prefix` for a wild on the board."""
         if not hand.wilds:
             return _NO_WILDS
         dealt, plays_as, wild_mask = hand.dealt, hand.plays_as, build_mask(hand.wilds)

@@ -35,7 +35,7 @@ _RANK_CONFLICT_HINT = (
 def parse_card_object(card_object: object, token_table: TokenTable) -> Card:
     """Return the card that `card_object` describes. It is suitless if the object has no suit."""
     fields = parse_fields(card_object, token_table, all_keys=False)
-    _check_case_variants_agree(fields)
+    _validate_case_variants(fields)
     for field in fields:
         if field.key in JOKER_KEYS and field.value:
             return replace(JOKER, joker_key=str(field.raw_key))
@@ -46,18 +46,18 @@ def parse_card_object(card_object: object, token_table: TokenTable) -> Card:
     if rank == JOKER.rank:
         return JOKER  # Its suit is only its colour.
     if rank == UNSEEN.rank:
-        _check_unseen_card_has_no_suit(fields)
+        _validate_unseen_card(fields)
         return UNSEEN
     suit = _resolve_suit(fields)
     card = DECK[rank, suit] if suit else SUITLESS_CARDS[rank]
     if all(source.is_numeric for source in sources):
         if not any(source.key == "rank" and not source.is_integer for source in sources):
             fields = parse_fields(card_object, token_table, all_keys=True)
-        _check_numeric_rank(card, sources, fields)
+        _validate_numeric_rank(card, sources, fields)
     return card
 
 
-def _check_case_variants_agree(fields: list[Field]) -> None:
+def _validate_case_variants(fields: list[Field]) -> None:
     first_fields: dict[str, Field] = {}
     for field in fields:
         if field.key in CARD_KEYS:
@@ -109,14 +109,14 @@ def _resolve_suit(fields: list[Field]) -> str | None:
     return _require_same_value(candidates, "Send only the rank and the suit.")
 
 
-def _check_unseen_card_has_no_suit(fields: list[Field]) -> None:
+def _validate_unseen_card(fields: list[Field]) -> None:
     for field in fields:
         if field.suit and field.key in CARD_KEYS:
             message = f"An unseen card (?) cannot have a suit, got {field}. Omit the suit."
             raise RuleError("unknown_card", message)
 
 
-def _check_numeric_rank(card: Card, sources: list[Field], fields: list[Field]) -> None:
+def _validate_numeric_rank(card: Card, sources: list[Field], fields: list[Field]) -> None:
     """Reject a field that contradicts `card`, whose rank comes from the numbers in `sources`."""
     is_integer_rank = any(source.is_integer for source in sources)
     is_ten = card.rank == 10

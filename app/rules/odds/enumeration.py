@@ -35,7 +35,7 @@ def complete_group(group: CardGroup, unseen_cards: Iterable[IntArray]) -> CardAr
     return [*map(np.array, group.seen_cards), *unseen_cards]
 
 
-def check_min_strengths(
+def compare_with_min_strengths(
     scores: Scores, seats: list[CardGroup], hand_indices: IntArray
 ) -> BoolArray:
     """Return whether each of `hand_indices` has at least the minimum strength of its seat."""
@@ -63,7 +63,7 @@ def enumerate_deals(encoded: EncodedQuery) -> Tally:
         hand_indices = np.empty((len(hands), chunk.shape[1]), dtype=np.int16)
         for seat_index, hand in enumerate(hands):
             hand_indices[seat_index] = encoded.scores.select_best_hand(hand, board)
-        is_satisfied = check_min_strengths(encoded.scores, encoded.seats, hand_indices)
+        is_satisfied = compare_with_min_strengths(encoded.scores, encoded.seats, hand_indices)
         is_satisfiable |= is_satisfied.any(axis=1)
         tally += tally_deals(encoded, hand_indices.compress(is_satisfied.all(axis=0), axis=1))
     if not is_satisfiable.all():

@@ -13,7 +13,7 @@ from ..vectorized.scores import IntArray, contains_card
 from ..vectorized.shuffling import DEAL_CHUNK_SIZE, build_decks, draw_cards
 from .encoding import LOWEST_STRENGTH, CardGroup, EncodedQuery, Tally
 from .enumeration import (
-    check_min_strengths,
+    compare_with_min_strengths,
     complete_group,
     generate_completions,
     list_live_cards,
@@ -30,7 +30,7 @@ from .query import (
 # In deals. It bounds the memory, and changing it changes seeded results with per-player decks.
 _PER_PLAYER_BATCH_SIZE = 200_000
 # A smaller chunk costs as much as this many deals, because NumPy's call overhead dominates.
-_MIN_CHARGED_DEAL_COUNT = 1024
+_MIN_COST_DEAL_COUNT = 1024
 # This fraction of the cost limit is available at once, and the rest in proportion to progress.
 _INITIAL_BUDGET_FRACTION = 0.1
 # An error suggests this fraction of the sample count that is estimated to reach the cost limit.
@@ -156,8 +156,8 @@ class _RejectionSampler:
             if accepted_count == attempt_count:
                 deal_count = min(DEAL_CHUNK_SIZE, remaining_count)
             else:
-                earned_fraction = (1 - _INITIAL_BUDGET_FRACTION) * accepted_count / sample_count
-                if self._cost > max_cost * (_INITIAL_BUDGET_FRACTION + earned_fraction):
+                progress_fraction = (1 - _INITIAL_BUDGET_FRACTION) * accepted_count / sample_count
+                if self._cost > max_cost * (_INITIAL_BUDGET_FRACTION + progress_fraction):
                     max_count = int(_SAFETY_FACTOR * accepted_count * max_cost / self._cost)
                     raise _make_acceptance_rate_error(accepted_count, attempt_count, max_count)
                 deal_count = EVALUATION_CHUNK_SIZE
@@ -171,7 +171,7 @@ class _RejectionSampler:
         hand_indices = np.empty((len(self._seats), deal_count), dtype=np.int16)
         used_masks = np.zeros(deal_count, dtype=np.int64)
         for row, seat_range in self._range_by_row.items():
-            self._cost += COST_PER_DRAW * max(len(used_masks), _MIN_CHARGED_DEAL_COUNT)
+            self._cost += COST_PER_DRAW * max(len(used_masks), _MIN_COST_DEAL_COUNT)
             range_indices = self._rng.integers(0, len(seat_range.hand_indices), len(used_masks))
             hand_indices[row] = seat_range.hand_indices.take(range_indices)
             masks = seat_range.unseen_masks.take(range_indices)
@@ -185,7 +185,7 @@ class _RejectionSampler:
         groups = [*(self._seats[row] for row in self._dealt_rows), self._encoded.board]
         draw_count = sum(group.unseen_count for group in groups)
         deal_cost = self._encoded.query.estimate_deal_cost(len(self._seats), draw_count)
-        self._cost += deal_cost * max(len(used_masks), _MIN_CHARGED_DEAL_COUNT)
+        self._cost += deal_cost * max(len(used_masks), _MIN_COST_DEAL_COUNT)
         drawn_cards = iter(self._draw_cards(draw_count, used_masks))
         *hands, board = (
             complete_group(group, islice(drawn_cards, group.unseen_count)) for group in groups
@@ -193,7 +193,7 @@ class _RejectionSampler:
         for row, hand in zip(self._dealt_rows, hands, strict=True):
             hand_indices[row] = scores.select_best_hand(hand, board)
         if any(self._seats[row].has_min_strength for row in self._dealt_rows):
-            is_accepted = check_min_strengths(scores, self._seats, hand_indices).all(axis=0)
+            is_accepted = compare_with_min_strengths(scores, self._seats, hand_indices).all(axis=0)
             return hand_indices.compress(is_accepted, axis=1)
         return hand_indices
 

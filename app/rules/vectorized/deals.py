@@ -74,7 +74,7 @@ def fill_showdowns(
     # Make the deal the last axis, so that the values of each card position are contiguous.
     hand_cards = np.ascontiguousarray(hands.transpose(1, 2, 0), dtype=np.int64)
     board_cards = np.ascontiguousarray(board.T, dtype=np.int64)
-    is_valid = _check_deals(scores.rules, hand_cards, board_cards)
+    is_valid = _detect_valid_deals(scores.rules, hand_cards, board_cards)
     if not is_valid.all():
         deal_index = int(is_valid.argmin())
         error = _diagnose_deal(scores.rules, hands[deal_index].tolist(), board[deal_index].tolist())
@@ -92,7 +92,7 @@ def fill_showdowns(
         showdowns.category[:, seat_index] = scores.category.take(seat_hands)
 
 
-def _check_deals(rules: RuleSet, hand_cards: IntArray, board_cards: IntArray) -> BoolArray:
+def _detect_valid_deals(rules: RuleSet, hand_cards: IntArray, board_cards: IntArray) -> BoolArray:
     """Return whether each deal consists of distinct cards of the deck.
 
     A valid deal sets one mask bit per card. A duplicate or an out-of-range index adds no bit.
