@@ -63,4 +63,8 @@ def quote_value(raw_value: object) -> str:
         return f"<integer with more than {_MAX_QUOTED_LENGTH} digits>"
     if isinstance(raw_value, int | float):
         return str(raw_value)
+    if isinstance(raw_value, dict):
+        return "an object"
+    if isinstance(raw_value, list):
+        return "a list"
     return f"a value of type {type(raw_value).__name__}"

@@ -88,6 +88,8 @@ def _describe_unknown_field(location: ErrorLocation, model: type) -> str:
     message = f"Unknown field. The valid fields are {_format_field_names(parent_model)}."
     if "rules" in model.__annotations__ and location[0] in Rules.__annotations__:
         message += " This is a house rule, so put it inside `rules`."
+    if "opponents" in model.__annotations__ and location[0] in Opponent.model_fields:
+        message += " It belongs in an opponent, which is an object in the list `opponents`."
     return message
 
 

@@ -300,8 +300,8 @@ def test_parse_cards_reads_dict_subclass_through_its_keys_method():
         ({"rank": "K", "value": "Ks", "suit": "h"}, "'value': 'Ks' .* 'suit': 'h'"),
         ({"name": "King of Clubs", "suit": "h"}, "'name': 'King of Clubs' .* 'suit': 'h'"),
         ({"rank": "K", "suit": "h", "joker": True, "Joker": False}, "'joker': .* 'Joker': "),
-        ({"rank": {"short": "K"}, "value": 10}, "'value': 10 .* 'rank': '<dict>'"),
-        ({"name": {"en": "King"}, "value": 10}, "'value': 10 .* 'name': '<dict>'"),
+        ({"rank": {"short": "K"}, "value": 10}, "'value': 10 .* 'rank': '<object>'"),
+        ({"name": {"en": "King"}, "value": 10}, "'value': 10 .* 'name': '<object>'"),
         ({"face": True, "value": 10}, "'value': 10 .* 'face': "),
         ({"rank": 9, "label": "J", "value": "10"}, "'value': '10' .* 'label': 'J'"),
         ({"rank": 5, "value": "5", "label": "7"}, "'rank': 5 .* 'label': '7'"),
@@ -457,7 +457,9 @@ def test_library_rejects_infinite_iterator_without_reporting_a_count():
 
 @pytest.mark.parametrize("cards", [{"As", "Ks", "Qs"}, b"\x02\x03\x04", {2: 1}, np.array(6)])
 def test_parse_cards_rejects_non_sequence(cards):
-    with pytest.raises(RuleError, match="a string or a list of cards, got a value of type"):
+    with pytest.raises(
+        RuleError, match=r"a string or a list of cards, got (an object|a value of type)"
+    ):
         NUMBERED_PARSER.parse_cards(cards)
 
 

@@ -117,7 +117,7 @@ def test_parse_hand_sorts_jokers_first_then_by_rank_and_suit(parser, raw_cards, 
 
 @pytest.mark.parametrize("text", ["K-hearts-Q-spades", "K-heartsQs", "AsK-hearts", "K hearts"])
 def test_parse_cards_requires_separators_around_rank_joined_to_suit_word(text):
-    with pytest.raises(RuleError, match=r"Invalid card|has no suit"):
+    with pytest.raises(RuleError, match=r"Cannot parse|has no suit"):
         SUITED_PARSER.parse_cards(text)
 
 
@@ -135,13 +135,13 @@ def test_parse_hand_matches_unicode_character_names():
 @pytest.mark.parametrize(
     ("parser", "raw_cards", "expected_kind", "message_pattern"),
     [
-        (RANK_ONLY_PARSER, "1KQ", UNKNOWN_CARD, "Invalid card '1KQ'.* If 1 is the ace, write A"),
-        (RANK_ONLY_PARSER, "1 0 K Q", UNKNOWN_CARD, "Invalid card '1'"),
+        (RANK_ONLY_PARSER, "1KQ", UNKNOWN_CARD, "Cannot parse '1KQ'.* If 1 is the ace, write A"),
+        (RANK_ONLY_PARSER, "1 0 K Q", UNKNOWN_CARD, "Cannot parse '1'"),
         (RANK_ONLY_PARSER, "0KQ", UNKNOWN_CARD, "If 0 is the ten, write 10"),
-        (RANK_ONLY_PARSER, "K Q 3!", UNKNOWN_CARD, "Invalid card '3!'. Expected a rank: 2 to 10"),
-        (RANK_ONLY_PARSER, "-2 3 4", UNKNOWN_CARD, "Invalid card '-2'"),
-        (RANK_ONLY_PARSER, "KQ²", UNKNOWN_CARD, "Invalid card"),
-        (RANK_ONLY_PARSER, ["lowest"], UNKNOWN_CARD, "Invalid card 'lowest'. Expected a rank"),
+        (RANK_ONLY_PARSER, "K Q 3!", UNKNOWN_CARD, "Cannot parse '3!'. Expected a rank: 2 to 10"),
+        (RANK_ONLY_PARSER, "-2 3 4", UNKNOWN_CARD, "Cannot parse '-2'"),
+        (RANK_ONLY_PARSER, "KQ²", UNKNOWN_CARD, "Cannot parse"),
+        (RANK_ONLY_PARSER, ["lowest"], UNKNOWN_CARD, "Cannot parse 'lowest'. Expected a rank"),
         (RANK_ONLY_PARSER, "hK HQ H3", UNKNOWN_CARD, "'hK' has a suit"),
         (RANK_ONLY_PARSER, "Ace of Spades", UNKNOWN_CARD, "'Ace of Spades' has a suit"),
         (RANK_ONLY_PARSER, [{"rank": "K", "suit": "H"}], UNKNOWN_CARD, "has a suit"),
@@ -175,37 +175,37 @@ def test_parse_hand_matches_unicode_character_names():
             SUITED_PARSER,
             "9s 11c 14d",
             UNKNOWN_CARD,
-            "Invalid card '11c'.* If 11 is the jack, write J",
+            "Cannot parse '11c'.* If 11 is the jack, write J",
         ),
         (
             SUITED_PARSER,
             "♥️２ ♥️１２",
             UNKNOWN_CARD,
-            "Invalid card '♥️１２'.* If 12 is the queen, write Q",
+            "Cannot parse '♥️１２'.* If 12 is the queen, write Q",
         ),
         (
             SUITED_PARSER,
             "As, Ace of Cups",
             UNKNOWN_CARD,
-            "Invalid card 'Ace of Cups'.* The suits are spades",
+            "Cannot parse 'Ace of Cups'.* The suits are spades",
         ),
-        (SUITED_PARSER, "hearts K, Zx", UNKNOWN_CARD, "Invalid card 'Zx'"),
+        (SUITED_PARSER, "hearts K, Zx", UNKNOWN_CARD, "Cannot parse 'Zx'"),
         (SUITED_PARSER, "spade_11", UNKNOWN_CARD, "If 11 is the jack, write J"),
-        (SUITED_PARSER, "H0 H2 H3", UNKNOWN_CARD, "Invalid card 'H0'"),
-        (SUITED_PARSER, "0♥ H2 H3", UNKNOWN_CARD, "Invalid card '0♥'"),
+        (SUITED_PARSER, "H0 H2 H3", UNKNOWN_CARD, "Cannot parse 'H0'"),
+        (SUITED_PARSER, "0♥ H2 H3", UNKNOWN_CARD, "Cannot parse '0♥'"),
         (SUITED_PARSER, "🂬", UNKNOWN_CARD, "knight"),
         (SUITED_PARSER, "1Oc", UNKNOWN_CARD, "such as HA.$"),
         (NUMBERED_PARSER, "6.0", UNKNOWN_CARD, "commas.$"),
         (PARTIAL_HAND_PARSER, "As Ks X", UNKNOWN_CARD, r"Write \? for an unseen card"),
         (SUITED_PARSER, [{"rank": 6}], UNKNOWN_CARD, "rank 6 has no 'suit'"),
         *(
-            (SUITED_PARSER, text, UNKNOWN_CARD, f"Invalid card '{text}'")
+            (SUITED_PARSER, text, UNKNOWN_CARD, f"Cannot parse '{text}'")
             for text in ("H-10-S-A-D-3", "H-10S-A", "2-H-3", "H--10", "H-10-", "SA-H-10", "H-11")
         ),
         (RANK_ONLY_PARSER, "K-H Q-H 3-H", UNKNOWN_CARD, "'K-H' has a suit"),
-        (SUITED_PARSER, "H 10", UNKNOWN_CARD, "Invalid card 'H'"),
-        (SUITED_PARSER, "ſA 2c 3d", UNKNOWN_CARD, "Invalid card 'ſA'"),
-        (SUITED_PARSER, "As 2c 3d invalid_text", UNKNOWN_CARD, "Invalid card 'invalid_text'"),
+        (SUITED_PARSER, "H 10", UNKNOWN_CARD, "Cannot parse 'H'"),
+        (SUITED_PARSER, "ſA 2c 3d", UNKNOWN_CARD, "Cannot parse 'ſA'"),
+        (SUITED_PARSER, "As 2c 3d invalid_text", UNKNOWN_CARD, "Cannot parse 'invalid_text'"),
         (SUITED_PARSER, "As King 3d", UNKNOWN_CARD, "'King' has no suit"),
         (SUITED_PARSER, [12, 25, 38], UNKNOWN_CARD, "card 12.* differently. Expected a suit"),
         (SUITED_PARSER, [{"rank": "K"}], UNKNOWN_CARD, "rank K has no 'suit'"),
@@ -225,11 +225,11 @@ def test_parse_hand_matches_unicode_character_names():
             "only in the hands and the board of an odds request",
         ),
         *(
-            (NUMBERED_PARSER, text, UNKNOWN_CARD, f"Invalid card '{text}'")
+            (NUMBERED_PARSER, text, UNKNOWN_CARD, f"Cannot parse '{text}'")
             for text in ("66688", "-1", "6-6")
         ),
         *(
-            (NUMBERED_PARSER, text, UNKNOWN_CARD, f"Invalid card '{text}'")
+            (NUMBERED_PARSER, text, UNKNOWN_CARD, f"Cannot parse '{text}'")
             for text in ("KKK", "14", "6/6", "6h6")
         ),
     ],

@@ -55,10 +55,9 @@ RANK_CONFLICT_HINT = (
 OBJECT_HINT = 'such as {"rank": "K", "suit": "hearts"}.'
 UNSEEN_HINT = "Write ? for each unseen card."
 UNSEEN_CARD_MESSAGE = (
-    "Invalid card '?'. "
-    "An unseen card (?) is allowed only in the hands and the board of an odds request."
+    "An unseen card (?) is allowed only in the hands and the board of an odds request, got '?'."
 )
-JOKER_MESSAGE = "Invalid card 'JOKER'. Jokers are not allowed here."
+JOKER_MESSAGE = "Jokers are not allowed here, got 'JOKER'."
 NO_JOKERS_MESSAGE = "Jokers are not allowed, because `rules.jokers` is 0. Set it to 1 or 2."
 MIN_HAND_HINT = (
     "A minimum hand is a category (trips, straight_flush, flush, straight, pair, high_card, "
@@ -69,15 +68,15 @@ BOARD_RULES = {"from_board": 2}
 
 # fmt: off
 CARD_CASES = [
-    (bind_rank_only("KQX"), UNKNOWN_CARD, f"player2: Invalid card 'KQX'. {RANK_HINT}"),
+    (bind_rank_only("KQX"), UNKNOWN_CARD, f"player2: Cannot parse 'KQX'. {RANK_HINT}"),
     (bind_rank_only([0]), UNKNOWN_CARD,
      f"player2: Invalid card 0. {RANK_HINT} If 0 is the ten, write 10."),
     (bind_rank_only([10**32]), UNKNOWN_CARD,
      f"player2: Invalid card <integer with more than 32 digits>. {RANK_HINT}"),
     (bind_rank_only([10**32 - 1]), UNKNOWN_CARD,
      f"player2: Invalid card {'9' * 32}. {RANK_HINT}"),
-    (bind_rank_only("x" * 32), UNKNOWN_CARD, f"player2: Invalid card '{'x' * 32}'. {RANK_HINT}"),
-    (bind_rank_only("x" * 33), UNKNOWN_CARD, f"player2: Invalid card '{'x' * 32}...'. {RANK_HINT}"),
+    (bind_rank_only("x" * 32), UNKNOWN_CARD, f"player2: Cannot parse '{'x' * 32}'. {RANK_HINT}"),
+    (bind_rank_only("x" * 33), UNKNOWN_CARD, f"player2: Cannot parse '{'x' * 32}...'. {RANK_HINT}"),
     (bind_rank_only("Kh"), UNKNOWN_CARD,
      f"player2: 'Kh' has a suit. {RANK_HINT} "
      "For cards with suits, use the suited comparison."),
@@ -99,12 +98,12 @@ CARD_CASES = [
      f"a: 'KQ3' has no suit. {SUIT_HINT} "
      "For cards without suits, use the rank-only comparison."),
     (bind_suited("🂬"), UNKNOWN_CARD,
-     f"a: Invalid card '🂬'. {SUIT_HINT} "
+     f"a: Cannot parse '🂬'. {SUIT_HINT} "
      "This character is a knight, which is not in a standard deck."),
     (bind_suited("2 of cups"), UNKNOWN_CARD,
-     f"a: Invalid card '2 of cups'. {SUIT_HINT} The suits are spades, hearts, diamonds and clubs."),
+     f"a: Cannot parse '2 of cups'. {SUIT_HINT} The suits are spades, hearts, diamonds and clubs."),
     (bind_suited("12 of hearts"), UNKNOWN_CARD,
-     f"a: Invalid card '12 of hearts'. {SUIT_HINT} If 12 is the queen, write Q."),
+     f"a: Cannot parse '12 of hearts'. {SUIT_HINT} If 12 is the queen, write Q."),
     (bind_suited([12]), UNKNOWN_CARD,
      "a: Invalid card 12. A number alone is not accepted, "
      f"because programs number their cards differently. {SUIT_HINT}"),
@@ -112,7 +111,7 @@ CARD_CASES = [
     (bind_suited("As As 2c"), DUPLICATE_CARD, "a: Duplicate card: SA occurs twice."),
     (bind_full_house("6h 6h"), DUPLICATE_CARD, "cards: Duplicate card: H6 occurs twice."),
     (bind_full_house("13x"), UNKNOWN_CARD,
-     "cards: Invalid card '13x'. Expected 1 to 13, A, J, Q or K, separated by spaces or commas."),
+     "cards: Cannot parse '13x'. Expected 1 to 13, A, J, Q or K, separated by spaces or commas."),
     (bind_full_house("JOKER"), UNKNOWN_CARD, f"cards: {JOKER_MESSAGE}"),
     (bind_full_house("?"), UNKNOWN_CARD, f"cards: {UNSEEN_CARD_MESSAGE}"),
     (bind_full_house([2] * 53), INVALID_FIELD,
@@ -122,7 +121,7 @@ CARD_CASES = [
 ]
 CARD_OBJECT_CASES = [
     (bind_card_object(), INVALID_FIELD,
-     "a: No rank was found in a value of type dict. "
+     "a: No rank was found in an object. "
      f"Expected a string, an integer, or an object {OBJECT_HINT}"),
     (bind_card_object(rank="K"), UNKNOWN_CARD,
      f"a: The card object with rank K has no 'suit' key. Expected an object {OBJECT_HINT} "
@@ -177,11 +176,11 @@ SHOWDOWN_CASES = [
     (bind_showdown(*reference.DECK[:18]), INVALID_FIELD,
      "hands: Expected at most 17 items, got a longer list."),
     (partial(referee.showdown, "brag", ["KsKh7d"], rules=[]), INVALID_FIELD,
-     "rules: Expected a JSON object, got a value of type list."),
+     "rules: Expected a JSON object, got a list."),
     *((bind_rank_only("KQ3", lang=tag), INVALID_FIELD,
        f"lang: Expected en or zh, or a language tag such as en-GB, got {formatted_tag}.")
       for tag, formatted_tag in (
-          ("fr", "'fr'"), (None, "null"), (1.5, "1.5"), ([], "a value of type list"))),
+          ("fr", "'fr'"), (None, "null"), (1.5, "1.5"), ([], "a list"))),
 ]
 HOUSE_RULE_CASES = [
     *((bind_showdown(order=order.split()), INVALID_FIELD,
@@ -208,7 +207,7 @@ HOUSE_RULE_CASES = [
     (bind_showdown(hand_size=2), INVALID_FIELD,
      "rules/hand_size: Expected `hand_size` + `from_board` to be at least 3, got 2 + 0."),
     (bind_showdown(wild_ranks="low"), UNKNOWN_CARD,
-     f"rules/wild_ranks: Invalid card 'low'. {RANK_HINT} For single cards, use `wild_cards`. "
+     f"rules/wild_ranks: Cannot parse 'low'. {RANK_HINT} For single cards, use `wild_cards`. "
      "For a hand's lowest or highest rank, use `wild_in_hand`."),
     (bind_showdown(wild_cards="A"), UNKNOWN_CARD,
      f"rules/wild_cards: 'A' has no suit. {SUIT_HINT} "
@@ -222,7 +221,7 @@ ODDS_CASES = [
     (bind_odds("KsKh"), WRONG_CARD_COUNT, f"hand: Expected 3 cards, got 2. {UNSEEN_HINT}"),
     (bind_odds("KsKh????"), WRONG_CARD_COUNT, "hand: Expected 3 cards, got 6."),
     (bind_odds("KsKhX"), UNKNOWN_CARD,
-     f"hand: Invalid card 'KsKhX'. {SUIT_HINT} Write ? for an unseen card."),
+     f"hand: Cannot parse 'KsKhX'. {SUIT_HINT} Write ? for an unseen card."),
     (bind_odds("KQ3"), UNKNOWN_CARD, f"hand: 'KQ3' has no suit. {SUIT_HINT}"),
     (bind_odds("???", board="?", rules=BOARD_RULES), WRONG_CARD_COUNT,
      f"board: Expected 2 to 5 cards because `rules.from_board` is 2, got 1. {UNSEEN_HINT}"),

@@ -221,3 +221,9 @@ def test_input_error_limits_error_count_and_quoted_input_length():
 def test_input_error_escapes_only_unprintable_field_names(field, expected):
     with pytest.raises(referee.InputError, match=expected):
         referee.showdown("brag", ["Ks Kh 7d"], rules={field: 1})
+
+
+@pytest.mark.parametrize(("field", "value"), [("dealer", True), ("at_least", "pair")])
+def test_odds_says_that_top_level_field_belongs_in_opponent(field, value):
+    with pytest.raises(referee.InputError, match="It belongs in an opponent"):
+        call_service(*ODDS, {"game": "brag", "hand": "As Ks Qs", field: value})

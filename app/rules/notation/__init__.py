@@ -25,8 +25,8 @@ def _detect_joker_error(word: str) -> RuleError | None:
 def _detect_unseen_error(word: str) -> RuleError | None:
     if UNSEEN in _parse_any_cards(word):
         message = (
-            f"Invalid card {quote_value(word)}. "
-            "An unseen card (?) is allowed only in the hands and the board of an odds request."
+            "An unseen card (?) is allowed only in the hands and the board of an odds request,"
+            f" got {quote_value(word)}."
         )
         return RuleError("unknown_card", message)
     return None

@@ -114,7 +114,8 @@ def _parse_field(raw_key: object, raw_value: object, token_table: TokenTable) ->
     value = coerce_integer(raw_value)
     if type(value) is int:
         return Field(raw_key, key, value, card=token_table.get(value))
-    return Field(raw_key, key, value if isinstance(value, bool) else f"<{type(value).__name__}>")
+    type_name = "object" if isinstance(value, dict) else type(value).__name__
+    return Field(raw_key, key, value if isinstance(value, bool) else f"<{type_name}>")
 
 
 def _parse_flag(raw_key: object, flag: object) -> bool:

@@ -175,9 +175,9 @@ class CardParser:
 
     def _make_unknown_card_error(self, raw_card: str | int) -> RuleError:
         hint = get_token_hint(raw_card, self.can_parse)
-        return RuleError(
-            "unknown_card", f"Invalid card {quote_value(raw_card)}. {self._hint}{hint}"
-        )
+        # A string may be several cards without separators.
+        prefix = "Cannot parse" if isinstance(raw_card, str) else "Invalid card"
+        return RuleError("unknown_card", f"{prefix} {quote_value(raw_card)}. {self._hint}{hint}")
 
 
 def convert_to_list(items: Any) -> Sequence[object]:  # noqa: ANN401
@@ -194,7 +194,7 @@ def convert_to_list(items: Any) -> Sequence[object]:  # noqa: ANN401
 
 
 def format_joker_message(raw_card: str) -> str:
-    return f"Invalid card {quote_value(raw_card)}. Jokers are not allowed here."
+    return f"Jokers are not allowed here, got {quote_value(raw_card)}."
 
 
 def _make_type_error(raw_cards: object) -> RuleError:
