@@ -165,7 +165,7 @@ def showdown(
     lang: str = "en",
     explain: bool = False,
 ) -> ShowdownAnswer:
-    """Rank 1 to 17 hands under the rules of a game.
+    """Compare from 1 to 17 hands under the rules of a game.
 
     Args:
         game: The id of a game in `games()`, such as "teen_patti".
@@ -259,7 +259,7 @@ def odds(
         dead: Cards that are known to be neither in the deck nor in a hand.
         breakdown: If set, the result has a row for each category or each strength of `hand`.
         samples: The number of deals to sample, if the result is not exact.
-        seed: The random seed. Pass the `seed` of a sampled result to reproduce it.
+        seed: The random seed. With the same arguments, the `seed` of a result reproduces it.
 
     Returns:
         The numbers of deals won, tied and lost, the probabilities, and the equity with its

@@ -1,4 +1,4 @@
-"""The search for the best full house under a maximum sum."""
+"""The search for the best full house whose sum is at most a maximum."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The service that finds the best full house under a maximum sum."""
+"""The service that finds the best full house whose sum is at most a maximum."""
 
 from typing import Annotated, TypedDict
 

@@ -77,19 +77,27 @@ class Rules(TypedDict, total=False):
         PlainSerializer(list, return_type=list[Category]),
         NULL_AS_OMITTED,
     ]
-    """The categories, strongest first: `trips`, `straight_flush`, `flush` and `straight` in any
-    order, and then `pair`, `high_card`. The two flushes may be omitted. `["number"]` selects the
-    game 999. Null means the game's default.
+    """The list of categories, from the strongest to the weakest. You choose the positions of
+    `trips`, `straight_flush`, `flush` and `straight`, and may omit `straight_flush` and `flush`.
+    The list must end with `pair`, `high_card`. `["number"]` instead selects the game 999, in which
+    each card is a digit, and the three digits closest to 999 win. Null means the game's default.
     """
     a23: ruleset.A23
-    """The position of A-2-3 among the straights. `second` is between A-K-Q and K-Q-J."""
+    """The position of A-2-3 among the straights. `second` is between A-K-Q and K-Q-J. With `none`,
+    A-2-3 is not a straight.
+    """
     top_trips: Annotated[ruleset.TopTrips, BeforeValidator(_coerce_three_to_string)]
-    """The rank of the best three of a kind."""
+    """Which trips are the best. With `A`, A-A-A is the best. With `3`, 3-3-3 beats A-A-A."""
     special_235: ruleset.Special235
-    """The trips that are placed last when another seat has a 2-3-5 of mixed suits without wilds."""
+    """Whether a 2-3-5 beats trips. The 2-3-5 must have no wilds, and at least two different suits.
+    With `beats_trips`, all trips at the table are then placed last. With `beats_aces`, only A-A-A
+    is placed last. With `off`, 2-3-5 is an ordinary hand.
+    """
     suit_order: Annotated[str, AfterValidator(ruleset.parse_suit_order)] | None
-    """The suits, strongest first, such as `SHDC`. They break a tie between equal ranks, starting
-    with the highest card (the ace in A-2-3) or with the pair. With null, such hands tie.
+    """The four suits, from the strongest to the weakest, such as `SHDC`. If two hands have equal
+    ranks, their suits are compared card by card. The comparison starts with the pair, or else with
+    the highest card (the ace in A-2-3). Null does not mean the game's default: it means that suits
+    are not compared, so such hands tie.
     """
     deck: ruleset.Deck
     """Whether all seats share one deck, or each has its own."""
@@ -104,20 +112,27 @@ class Rules(TypedDict, total=False):
     no wild ranks.
     """
     hand_size: Annotated[int, constrain_integer(ge=1, le=ruleset.MAX_HAND_SIZE)]
-    """The number of cards that each seat is dealt. The best three cards play."""
+    """The number of cards that each seat is dealt, without the board. A hand always consists of
+    three cards, so a seat with more cards uses its best ones.
+    """
     from_board: Annotated[int, constrain_integer(ge=0, le=ruleset.MAX_FROM_BOARD)]
-    """The exact number of community cards, from `board`, among the three cards that play."""
+    """How many of a hand's three cards must come from `board`. The others come from the seat's own
+    cards. With 0, the game has no board.
+    """
     wild_cards: Annotated[
         list[str], parse_with(_parse_wild_cards, list[str], _serialize_cards), NULL_AS_OMITTED
     ]
     """Individual wild cards, such as `["Ad", "Jc", "9d"]`. Null means the game's default."""
     wild_in_hand: ruleset.WildInHand
-    """Makes each hand's lowest or highest rank wild. Cards that are already wild are skipped."""
+    """With `lowest`, the lowest card of each hand is wild, and so is any other card of that rank in
+    the hand. `highest` does the same for the highest card. Cards that another setting makes wild
+    are not considered.
+    """
     fewer_wilds_win: StrictBool
     """Whether the hand with fewer wilds wins between hands of equal strength."""
     dealer_qualifies_with: Annotated[str, _MIN_HAND_SCHEMA] | None
     """The dealer's minimum hand: a category, or three cards such as `Q 3 2`. A dealer with a weaker
-    hand is placed last.
+    hand is placed last. Null means that there is no minimum.
     """
 
 

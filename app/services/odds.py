@@ -97,7 +97,7 @@ class OddsRequest(RequestModel):
     rules: HouseRules = None
     board: PartialHand | None = None
     """Up to five community cards, with `?` for each unseen card. The rules must have `from_board`,
-    which says how many of them play.
+    and also `hand_size` unless each seat is dealt three cards.
     """
     dead: (
         Annotated[list[Card], parse_with(SUITED_OR_JOKER_PARSER.parse_cards, WrittenCards)] | None
@@ -106,9 +106,13 @@ class OddsRequest(RequestModel):
     breakdown: Literal["category", "strength"] | None = None
     """Adds a row for each category or strength that the hand has in at least one deal."""
     samples: Annotated[int, constrain_integer(ge=1, le=MAX_SAMPLES)] = DEFAULT_SAMPLES
-    """The number of deals to sample, if the odds are not exact. The default is 20,000."""
+    """The number of deals to sample, if the odds are not exact. The default is 20,000. With many
+    seats or a board, the limit on calculation time lowers the maximum.
+    """
     seed: Seed | None = None
-    """To reproduce a sampled result, send the `seed` from its response. The default is random."""
+    """To reproduce a sampled result, send the same request with the `seed` from its response. The
+    default is random.
+    """
 
     @cached_property
     def query(self) -> OddsQuery:
@@ -134,7 +138,7 @@ class Outcomes(TypedDict):
     tie: Annotated[Count, Field(description="The number of deals with a shared first place.")]
     lose: Annotated[Count, Field(description="The number of deals that the hand loses.")]
     win_probability: float
-    equity: Annotated[float, Field(description="The mean share of the pot.")]
+    equity: Annotated[float, Field(description="The hand's average share of the pot.")]
     standard_error: Annotated[
         float, Field(description="Standard error of `equity`. It is 0 only for exact odds.")
     ]
@@ -156,7 +160,7 @@ class OddsAnswer(Outcomes):
     method: Literal["exact", "sampled"]
     tie_probability: float
     seed: Annotated[int, _SEED_SCHEMA] | None
-    """The seed that reproduces this result, or null for exact odds."""
+    """The seed that reproduces this result with the same request, or null for exact odds."""
     breakdown: ReadOnly[NotRequired[list[BreakdownRow]]]
     """Present only if the request has `breakdown`. The strongest hands come first, and the rows add
     up to the totals.

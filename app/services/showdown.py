@@ -27,14 +27,18 @@ SeatIndex = Annotated[int, constrain_integer(ge=0)]
 class ShowdownRequest(RequestModel):
     game: GameId
     hands: Annotated[list[DealtHand], Field(min_length=1, max_length=MAX_SEAT_COUNT)]
-    """1 to 17 hands, such as `Ks Kh 7d`. The index of a hand is its seat."""
+    """From 1 to 17 hands, such as `Ks Kh 7d`. The index of a hand is its seat."""
     rules: HouseRules = None
     board: DealtHand | None = None
-    """Up to five community cards, which every seat may use. The rules must have `from_board`."""
+    """Up to five community cards, which every seat may use. The rules must have `from_board`, and
+    also `hand_size` unless each seat is dealt three cards.
+    """
     challenger: SeatIndex | None = None
     """The seat that asked for the showdown. That seat loses ties."""
     dealer: SeatIndex | None = None
-    """The dealer's seat. It is placed last if its hand is weaker than `dealer_qualifies_with`."""
+    """The dealer's seat. It is placed last if its hand is weaker than `dealer_qualifies_with`.
+    Without that setting, it changes no place. Each seat's `versus` compares it with the dealer.
+    """
     lang: LanguageTag = "en"
     explain: StrictBool = False
     """Whether to return a dispute record, with each seat's reason and all fields for a replay."""

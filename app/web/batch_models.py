@@ -15,7 +15,7 @@ from .problems import Problem
 
 
 class FailedItem(TypedDict):
-    """The result for an invalid item: its index, from 0, and the single endpoint's problem."""
+    """An invalid item's index, from 0, and the problem details from the single endpoint."""
 
     index: int
     error: Problem

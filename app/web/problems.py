@@ -32,7 +32,7 @@ class ExerciseErrorFields(TypedDict, total=False):
 
 @with_config(RESULT_CONFIG)
 class Problem(ExerciseErrorFields):
-    """An error in the format of RFC 9457."""
+    """An error in the problem details format of RFC 9457."""
 
     type: str
     title: str
