@@ -31,7 +31,8 @@ To try it, open an endpoint, select an example and press **Execute**.
 
 **Cards.** The rank-only comparison takes only ranks, such as `KQ3`. The suited comparison, the
 showdown and the odds need a suit on every card: `Kh Qs 3d`, `♥K ♠Q ♦3` or `红桃K 黑桃Q 方块3`. The
-full house accepts cards with or without suits, but its ranks need separators: `K Q 3`. In a game with `jokers`, write a joker as `JOKER`.
+full house accepts cards with or without suits, but its ranks need separators: `K Q 3`. In a game
+with `jokers`, write a joker as `JOKER`.
 
 **Terms.**
 
@@ -53,9 +54,8 @@ full house accepts cards with or without suits, but its ranks need separators: `
 
 **Errors.** An error response is a JSON object in the *problem details* format of RFC 9457. Its
 `detail` names the cause. The status for an invalid field is 422. Any POST can also return
-400 (invalid JSON), 408 (body too slow),
-413 (body over {_MAX_BODY_MIB} MiB), 415 (compressed body) or 503 (overloaded; retry later). The
-[OpenAPI document](openapi.json) lists them all.
+400 (invalid JSON), 408 (body too slow), 413 (body over {_MAX_BODY_MIB} MiB), 415 (compressed body)
+or 503 (overloaded; retry later). The [OpenAPI document](openapi.json) lists them all.
 """
 
 API_KEY_NOTICE = """\
@@ -95,8 +95,8 @@ Finds the best full house (three cards of one rank and two of another) whose val
 most `max_sum`. This is the programming exercise 寻找最大葫芦 ("find the largest full house"). Its
 expected output is `triple` and `pair`, or two zeros.
 
-- Write the cards as `[6, 6, 6, 13, 13]`, `"6 6 6 K K"` or `"6h 6s 6d Kc Kd"`. Ranks without suits need
-  separators, so `"666KK"` is invalid.
+- Write the cards as `[6, 6, 6, 13, 13]`, `"6 6 6 K K"` or `"6h 6s 6d Kc Kd"`. Ranks without
+  suits need separators, so `"666KK"` is invalid.
 - The highest triple is best. Between equal triples, the highest pair is best.
 - The ace has the highest rank, but its value is 1. J, Q and K have the values 11, 12 and 13.
 - If you omit `max_sum`, there is no maximum.
