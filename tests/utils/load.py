@@ -21,8 +21,10 @@ from tests.utils.client import (
     VALID_REQUESTS,
     build_raw_request,
 )
+from tests.utils.server import wait_until
 
 SHOWDOWN_BATCH_PATH = f"{SHOWDOWN_PATH}/batch"
+LOAD_START_CPU_TICKS = 20  # 0.2 s, which exceeds the time to read and parse the first requests.
 MAX_COST_ODDS_REQUEST = {
     "game": "brag",
     "hand": "???",
@@ -114,7 +116,7 @@ def send_pipelines_without_reading(server, connections, megabytes):
 
 
 def read_at_limited_rate(server, batch, bytes_per_second):
-    """Send a batch of showdowns, and return the response body, read at `bytes_a_second`."""
+    """Send a batch of showdowns, and return the response body, read at `bytes_per_second`."""
     with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
         connection.request("POST", SHOWDOWN_BATCH_PATH, encode_json(batch))
         response = connection.getresponse()
@@ -160,11 +162,12 @@ def wait_until_idle(server):
 def run_background_load(server, client_count, path, requests):
     """Send `requests` repeatedly from concurrent clients, and yield a live count of each status.
 
-    A client that receives a 503 waits for the time in its Retry-After header.
+    The block starts once the server is working on the load. A client that receives a 503 waits for
+    the time in its Retry-After header.
     """
     bodies = cycle([encode_json(request) for request in requests])
     status_counts = Counter()
-    stop_event = threading.Event()
+    stop_event, started_connections = threading.Event(), set()
     connections = [
         HTTPConnection("127.0.0.1", server.port, timeout=120) for _ in range(client_count)
     ]
@@ -173,6 +176,7 @@ def run_background_load(server, client_count, path, requests):
         try:
             while not stop_event.is_set():
                 connection.request("POST", path, next(bodies))
+                started_connections.add(connection)
                 response = connection.getresponse()
                 response.read()
                 status_counts[response.status] += 1
@@ -189,6 +193,9 @@ def run_background_load(server, client_count, path, requests):
     with ThreadPoolExecutor(client_count) as pool:
         futures = [pool.submit(run_client, connection) for connection in connections]
         try:
+            wait_until(lambda: len(started_connections) == client_count)
+            start_ticks = server.get_cpu_ticks()
+            wait_until(lambda: server.get_cpu_ticks() - start_ticks >= LOAD_START_CPU_TICKS)
             yield status_counts
         finally:
             stop_event.set()

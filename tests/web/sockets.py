@@ -7,6 +7,7 @@ from http.client import HTTPResponse
 import pytest
 
 from tests.utils.client import RANK_ONLY_PATH, build_raw_request
+from tests.utils.server import is_healthy
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit and /proc")
 INVALID_ITEMS_BATCH = build_raw_request(
@@ -30,3 +31,8 @@ def send_raw_request(server, raw_request):
     with server.connect() as connection:
         connection.sendall(raw_request)
         return read_response(connection)
+
+
+def wait_until_read(server, tls=None):
+    """Wait until the event loop has read all earlier input, by a request on a new connection."""
+    assert is_healthy(server.port, "/healthz", tls)

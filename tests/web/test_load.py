@@ -55,7 +55,7 @@ def test_health_check_is_not_starved_by_showdowns_with_uncached_rules(server):
     rng = random.Random(2)
     bodies = [load.make_random_rules_request(rng) for _ in range(1000)]
     with load.run_background_load(server, 32, SHOWDOWN_PATH, bodies) as status_counts:
-        while status_counts.total() < 500:
+        for _ in range(10):
             previous_count = status_counts.total()
             load.measure_latency_seconds(server, "/healthz")
             assert status_counts.total() - previous_count < 20 * 32

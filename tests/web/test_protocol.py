@@ -3,6 +3,7 @@
 import json
 import random
 import resource
+import select
 import signal
 import socket
 import ssl
@@ -34,7 +35,13 @@ from tests.utils.server import (
     run_server,
     wait_until,
 )
-from tests.web.sockets import INVALID_ITEMS_BATCH, linux_only, read_response, send_raw_request
+from tests.web.sockets import (
+    INVALID_ITEMS_BATCH,
+    linux_only,
+    read_response,
+    send_raw_request,
+    wait_until_read,
+)
 
 
 def test_protocol_keeps_body_of_h2c_upgrade_request(server):
@@ -103,7 +110,7 @@ def test_protocol_responds_to_pipelined_requests_in_order(server):
             b'{"game": "brag", "hand": "KsKh7d", "opponents": 16}', path=ODDS_PATH
         )
         connection.sendall(slow_request + build_raw_request(b"{") + build_raw_request(b"{}")[:-1])
-        time.sleep(0.005)  # The next requests must arrive while a response is pending.
+        wait_until_read(server)  # The next requests must arrive while a response is pending.
         connection.sendall(
             b"}"
             + build_raw_request() * 3000
@@ -117,7 +124,7 @@ def test_protocol_discards_requests_pipelined_after_connection_close(server):
     odds_body = b'{"game": "brag", "hand": "KsKh7d", "opponents": 16, "samples": 200000}'
     with server.connect() as connection:
         connection.sendall(build_raw_request(odds_body, "Connection: close", path=ODDS_PATH))
-        time.sleep(0.02)
+        wait_until_read(server)
         connection.sendall(build_raw_request() * 20_000)
         assert read_response(connection)[0] == 200
         assert connection.recv(1) == b""
@@ -245,17 +252,16 @@ def test_protocol_closes_stalled_connections_and_keeps_active_ones():
         no_body.sendall(build_raw_request()[: -len(RANK_ONLY_BODY)])
         partial_body.sendall(build_raw_request()[:-5])
         non_reading.sendall(INVALID_ITEMS_BATCH * 8)  # The responses overflow the socket buffers.
-        for _ in range(30):
+        is_idle_closed = False
+        while not is_idle_closed:  # The last request is sent after the header timeout.
+            is_idle_closed = bool(select.select([idle], [], [], 0.1)[0])
             active.sendall(build_raw_request())
             assert read_response(active)[0] == 200
-            time.sleep(0.1)
         active.sendall(build_raw_request()[:20])
         assert (idle.recv(1), active.recv(1)) == (b"", b"")
         assert (read_response(no_body)[0], read_response(partial_body)[0]) == (408, 408)
-        with pytest.raises(ConnectionError):  # noqa: PT012
-            for _ in range(500):
-                non_reading.send(b" ")
-                time.sleep(0.02)
+        with pytest.raises(ConnectionError):
+            wait_until(lambda: not non_reading.send(b" "))
         assert "Traceback" not in server.log
 
 
@@ -299,7 +305,8 @@ def test_protocol_supports_websocket_and_tls(tmp_path, loop):
     command += ["--http=card_referee.web.protocol:Protocol", "--ssl-certfile=pem"]
     with run_server(*command, port=port, cwd=tmp_path, tls=tls) as server:
         with connect(f"wss://127.0.0.1:{port}/echo", ssl=tls, proxy=None) as websocket:
-            time.sleep(1.5)  # This exceeds the header timeout.
+            with tls.wrap_socket(server.connect(), server_hostname="127.0.0.1") as idle:
+                assert idle.recv(1) == b""  # The header timeout has now expired.
             websocket.send("deal")
             assert websocket.recv(10) == "DEAL"
         for raw_request, expected_status in [
@@ -311,7 +318,7 @@ def test_protocol_supports_websocket_and_tls(tmp_path, loop):
             with tls.wrap_socket(server.connect(), server_hostname="127.0.0.1") as connection:
                 connection.sendall(raw_request)
                 assert read_response(connection)[0] == expected_status
-                time.sleep(0.05)
+                wait_until_read(server, tls)
         server.process.terminate()
         server.process.wait(10)
         assert "Traceback" not in server.log
@@ -383,7 +390,7 @@ def test_keep_alive_timeout_closes_only_idle_connection(launcher):
         slow.sendall(build_raw_request()[:20])
         assert idle.recv(1) == b""  # The socket's timeout is below the 30 s header timeout.
         assert time.monotonic() - response_time > 0.5
-        time.sleep(0.2)
+        wait_until_read(server)
         slow.sendall(build_raw_request()[20:])
         assert read_response(slow)[0] == 200
 
@@ -411,5 +418,5 @@ def test_protocol_detects_disconnect_after_trailing_bytes(tmp_path, trailing_byt
         with server.connect() as connection:
             for raw_request in (build_raw_request(path="/wait"), trailing_bytes):
                 connection.sendall(raw_request)
-                time.sleep(0.1)
+                wait_until_read(server)
         assert httpx.get(f"{server.url}/disconnected", timeout=10).json() is True
