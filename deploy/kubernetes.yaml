@@ -16,7 +16,7 @@ spec:
       terminationGracePeriodSeconds: 20
       containers:
         - name: card-referee
-          image: card-referee:5.0.0  # Replace this with the image's name in your registry.
+          image: card-referee:6.0.0  # Replace this with the image's name in your registry.
           env:
             # kubectl create secret generic card-referee --from-literal=api-keys="$KEY"
             # Pods do not start without that Secret. To disable authentication, remove this entry.
