@@ -23,8 +23,8 @@ type HandOrError = Hand | RuleError
 type NumberedHand = tuple[int, HandOrError]  # (line_number, hand)
 type Case = tuple[NumberedHand, NumberedHand]  # (hand_a, hand_b)
 
-_MISTYPED_CARDS = re.compile(r"(?:[A-Z]\d+)+|(?:\d+[A-Z])+")
-_UPPER_CASE_CARD = re.compile(r"[HSDC](?:10|[2-9JQKA])")
+_MISTYPED_CARDS = re.compile(r"(?:[A-Z♠♥♦♣]\d+)+|(?:\d+[A-Z♠♥♦♣])+")
+_UPPER_CASE_CARD = re.compile(r"[HSDC♠♥♦♣](?:10|[2-9JQKA])")
 _MAX_ACCIDENTAL_CARD_COUNT = 3  # A name can contain cards: "Thomas" has TH and AS.
 _UNPAIRED_MESSAGE = (
     "Hand A has no hand B. If an earlier line is missing or extra, the results after that line"
@@ -130,11 +130,11 @@ def skip_title(lines: NumberedLines) -> NumberedLines:
 
 
 def _is_title(line: str) -> bool:
-    words = WORD.findall(normalize_text(line))
+    words = WORD.findall(line)
     return (
         len(words) != 3  # Three words are a hand even if all are invalid.
         and extract_count_digits(line) is None
-        and not any(map(_MISTYPED_CARDS.fullmatch, words))
+        and not any(_MISTYPED_CARDS.fullmatch(normalize_text(word)) for word in words)
         and not any(map(_has_card, words + re.findall(RAW_TOKEN, line)))
     )
 

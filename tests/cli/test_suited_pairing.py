@@ -27,6 +27,8 @@ def test_suited_does_not_count_cards_inside_other_words(run_cli, name):
     [
         "Thomas",
         "TEST CASES",
+        "Hand1,Hand2",
+        "Shahada",
         "Test cases",
         "Hand A,Hand B",
         "a;b",
@@ -56,6 +58,9 @@ def test_suited_skips_and_names_title(run_cli, title, count_line):
         "H1 S1",
         "1h",
         "H1S1D1",
+        "♥1 ♠1",
+        "♥1♠1♦1",
+        "♥Q♥K♥x",
         "HQHKHx",
         "ace of clubs x",
     ],
