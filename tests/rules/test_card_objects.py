@@ -179,7 +179,7 @@ def test_parse_cards_accepts_object(card, expected):
             {"value": 10, "image": path}
             for path in (
                 *("cards/KH.png", "KH.png", "cards/KH", "10S.svg", "king_of_hearts.webp"),
-                *("//a.example/KH.png?v=1.2#/3", "King%20of%20Hearts.png"),
+                *("//a.example/KH.png?v=1.2#/3", "King%20of%20Hearts.png", "KH@2x.png"),
             )
         ),
         {"rank": 7, "code": "7S"},
@@ -314,6 +314,7 @@ def test_parse_cards_reads_dict_subclass_through_its_keys_method():
         ({"rank": True, "suit": "h"}, "Invalid rank [Tt]rue"),
         ({"rank": "K", "suit": ["h"]}, "Invalid suit"),
         ({"rank": "As", "suit": "coeur"}, "Invalid suit 'coeur'"),
+        ({"name": "As", "value": 1, "suit": "coeur"}, "Invalid suit 'coeur'"),
         ({"value": "Kh", "suite": 2}, "Invalid suit 2"),
         *(
             ({"rank": "7", "suit": "h", "is_joker": flag}, "Expected true or false for 'is_joker'")

@@ -28,7 +28,9 @@ _SUITS_BY_ALIAS = SUIT_SYMBOLS | SUIT_WORDS
 # An enum value can start with the name of its type: RANK_KING, CARD_SUIT_HEARTS, Rank.KING.
 _ENUM_PREFIX = re.compile(r"^(?:[A-Z]+_)*(?:RANK|VALUE|FACE|SUITE?)[_.]")
 # The base name of a file name or a URL, which has a directory or an extension.
-_BASE_NAME = re.compile(r"(?!DATA:)(?=.*[./\\])(?:[^?#]*[/\\])?([^?#/\\.]+)(?:\.\w+)?(?:[?#].*)?")
+_BASE_NAME = re.compile(
+    r"(?!DATA:)(?=.*[./\\])(?:[^?#]*[/\\])?([^?#/\\.@]+)(?:@\dX)?(?:\.\w+)?(?:[?#].*)?"
+)
 # A key that contains one of these words describes a person or a game, so it is not read.
 _UNCHECKED_KEY = re.compile("player|owner|user|team|wild")
 # The text of a flag, in lower case. <na> is pandas' null.

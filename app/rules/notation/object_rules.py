@@ -94,9 +94,10 @@ def _takes_precedence_over_integers(field: Field) -> bool:
 
 def _resolve_suit(fields: list[Field]) -> str | None:
     candidates = [(field, field.suit) for field in fields if field.suit]
-    keys_with_suit = {field.key for field, _ in candidates}
-    # A whole card under a rank key may be a rank in another language: "As" is French for ace.
-    is_doubtful = keys_with_suit.isdisjoint(SUIT_KEYS) and not keys_with_suit.isdisjoint(RANK_KEYS)
+    # Under a rank key, a whole card may be a rank in another language. "As" is French for ace.
+    is_doubtful = not any(field.key in SUIT_KEYS for field, _ in candidates) and any(
+        field.key in RANK_KEYS or field.text == "AS" for field, _ in candidates
+    )
     for field in fields:
         if field.key in SUIT_KEYS and (not candidates or (is_doubtful and field.value != "")):
             message = (
