@@ -124,10 +124,7 @@ def serve(
         logger.error("Cannot load --log-config %r: %s: %s", log_config, type(error).__name__, cause)
         return _CONFIG_FAILURE
     try:
-        load_process_keys()
-        if app:
-            _import_app(app)
-        has_api_keys = bool(load_process_keys())  # Importing `app` may have set other keys.
+        has_api_keys = bool(_load_keys_around_import(app) if app else load_process_keys())
     except (ApiKeyConfigError, ImportFromStringError) as error:
         logger.error("%s", error)
         return _CONFIG_FAILURE
@@ -157,6 +154,20 @@ def serve(
         if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
             return STARTUP_FAILURE
     return 0
+
+
+def _load_keys_around_import(app: str) -> list[bytes]:
+    """Import `app`, which may remove or replace the keys, and return the keys that then apply."""
+    initial_error = None
+    try:
+        load_process_keys()
+    except ApiKeyConfigError as error:
+        initial_error = error
+    _import_app(app)
+    keys = load_process_keys()
+    if initial_error and not keys:
+        raise initial_error
+    return keys
 
 
 def _import_app(app: str) -> None:

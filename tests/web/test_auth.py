@@ -147,6 +147,24 @@ app.mount("", card_referee.main.app)
         assert_protected(client.request, [])
 
 
+def test_serve_accepts_invalid_setting_only_if_app_replaces_it(tmp_path):
+    app_import, env = "from card_referee.main import app", {API_KEYS_VARIABLE: "${API_KEY}"}
+    (tmp_path / "replacing.py").write_text(
+        f"import os; os.environ[{API_KEYS_VARIABLE!r}] = {RAW_API_KEYS!r}; {app_import}"
+    )
+    (tmp_path / "removing.py").write_text(f"import os; {REMOVE_KEYS}; {app_import}")
+    with (
+        run_server(COMMAND, "serve", "--app=replacing:app", cwd=tmp_path, env=env) as server,
+        httpx.Client(base_url=server.url) as client,
+    ):
+        assert_protected(client.request, [])
+    with (
+        pytest.raises(RuntimeError, match="Invalid API key"),
+        run_server(COMMAND, "serve", "--app=removing:app", cwd=tmp_path, env=env),
+    ):
+        pass
+
+
 def test_api_keys_are_replaced_only_before_first_request(monkeypatch):
     monkeypatch.setenv(API_KEYS_VARIABLE, "wrong")
     with TestClient(create_app()) as client:
