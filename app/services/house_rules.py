@@ -90,8 +90,8 @@ class Rules(TypedDict, total=False):
     """Which trips are the best. With `A`, A-A-A is the best. With `3`, 3-3-3 beats A-A-A."""
     special_235: ruleset.Special235
     """Whether a 2-3-5 beats trips. The 2-3-5 must have no wilds, and at least two different suits.
-    With `beats_trips`, all trips at the table are then placed last. With `beats_aces`, only A-A-A
-    is placed last. With `off`, 2-3-5 is an ordinary hand.
+    If a seat has such a hand, `beats_trips` places all trips last, and `beats_aces` places only
+    A-A-A last. With `off`, 2-3-5 is an ordinary hand.
     """
     suit_order: Annotated[str, AfterValidator(ruleset.parse_suit_order)] | None
     """The four suits, from the strongest to the weakest, such as `SHDC`. If two hands have equal

@@ -127,9 +127,9 @@ _GAMES_AND_RULES = f"""\
 """
 
 SHOWDOWN = f"""\
-Compares from 1 to {MAX_SEAT_COUNT} `hands`, such as `Ks Kh 7d`, and orders them from best to worst.
-Returns the name and place of each hand, and the reason why the winner won. A seat is an index into
-`hands`, from 0.
+Compares from 1 to {MAX_SEAT_COUNT} `hands`, such as `Ks Kh 7d`. Returns the name and
+the `place` of each hand, where 1 is the best, and the reason why the winner won. A seat is an index
+into `hands`, from 0. The response keeps that order.
 
 - `dealer`: the dealer's seat. If the dealer's hand is weaker than the setting
   `dealer_qualifies_with`, the dealer is placed last. Without that setting, `dealer` changes no
@@ -139,7 +139,7 @@ Returns the name and place of each hand, and the reason why the winner won. A se
 - `lang`: the language of hand names and reasons, {_LANGUAGES}.
 - `explain`: if `true`, the response is a dispute record. It has every field that is needed to
   reproduce the result. Each seat also has `versus`, which explains its result against the dealer,
-  or against the first winner if there is no dealer.
+  or against the first winner if there is no dealer. It is null for that dealer or winner.
 
 To replay a dispute record, send its `game`, `rules` and `lang`, and its `board`, `challenger` and
 `dealer` if it has them. Send each seat's `cards` as `hands`, and send `"explain": true`. The
@@ -168,11 +168,12 @@ unseen cards. Most other results are estimated by sampling. `method` in the resp
 - `breakdown`: `category` or `strength`. The response then has one row for each category, or for
   each strength, that `hand` can have. Each row has its own `win_probability`, `equity` and
   `standard_error`. With the hand `? ? ?`, the rows are a *chart*: a table of the odds of every hand
-  in the game. If `opponents` is also 0, `deals` in each row is how often that hand is dealt:
+  in the game. If `opponents` is also 0, `deals` in each row is its number of card combinations:
   `{{"game": "brag", "hand": "? ? ?", "opponents": 0, "breakdown": "category"}}`.
 - `samples`: the number of deals to sample. The default is {DEFAULT_SAMPLES:,}, and the maximum is
   {MAX_SAMPLES:,}. A request is also limited to about {MAX_COST // COST_PER_SECOND} s of
-  calculation, so the maximum is lower with many seats or a board. The 422 then gives that maximum.
+  calculation, so the maximum is lower with many seats or a board. A 422 for too many samples
+  states the maximum for that request.
 - `seed`: to reproduce a sampled result, send the same request with the `seed` from its response.
 
 {_GAMES_AND_RULES}"""
