@@ -176,6 +176,9 @@ class FastPathProtocol(Protocol):
         if self._queued or self._body_timer:
             self._release_request()
             self._state = State.IDLE
+            # The application starts an iteration late, so a half-close could precede its response.
+            # Reading resumes when it reads the body or responds.
+            self.flow.pause_reading()
             super()._parse_input()
 
     @override

@@ -96,12 +96,13 @@ def test_protocol_closes_connection_after_error_before_100_continue(
     assert b"HTTP/1.1" not in remaining_bytes
 
 
-def test_protocol_responds_after_client_half_close(server):
+@pytest.mark.parametrize(("body", "expected_status"), [(RANK_ONLY_BODY, 200), (b"{}", 422)])
+def test_protocol_responds_after_client_half_close(server, body, expected_status):
     for _ in range(20):
         with server.connect() as connection:
-            connection.sendall(build_raw_request())
+            connection.sendall(build_raw_request(body))
             connection.shutdown(socket.SHUT_WR)
-            assert read_response(connection)[0] == 200
+            assert read_response(connection)[0] == expected_status
 
 
 def test_protocol_responds_to_pipelined_requests_in_order(server):
