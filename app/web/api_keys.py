@@ -5,6 +5,7 @@ has keys, which each application inherits. An application's keys are final from 
 """
 
 import re
+import sys
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -23,9 +24,13 @@ class ApiKeyConfigError(ValueError):
 class _LoadedKeys(NamedTuple):
     settings: ApiKeySettings | None
     keys: list[bytes]  # Empty if no key is required.
+    is_invalid: bool = False
 
 
-_process_keys = _LoadedKeys(None, [])
+# In a checkout, `app.main` imports a second copy of this module, which must inherit the keys.
+_process_keys: _LoadedKeys = getattr(
+    sys.modules.get("card_referee.web.api_keys"), "_process_keys", _LoadedKeys(None, [])
+)
 _pending_keys_by_application = WeakKeyDictionary[object, _LoadedKeys]()
 _final_keys_by_application = WeakKeyDictionary[object, list[bytes]]()
 
@@ -37,6 +42,15 @@ def load_process_keys() -> list[bytes]:
         _pending_keys_by_application.clear()  # They are older.
     _process_keys = latest
     return latest.keys
+
+
+def capture_process_keys() -> None:
+    """Load the keys before a user's code runs. An error is deferred, as that may replace them."""
+    global _process_keys
+    try:
+        load_process_keys()
+    except ApiKeyConfigError:
+        _process_keys = _LoadedKeys(config.read_api_key_settings(), [], is_invalid=True)
 
 
 def export_process_keys() -> None:
@@ -65,8 +79,10 @@ def get_api_keys(application: object) -> list[bytes]:
 def _reload_keys(previous: _LoadedKeys) -> _LoadedKeys:
     settings = config.read_api_key_settings()
     is_unset = settings.keys is None and settings.file_path is None
+    if is_unset and previous.settings and (previous.keys or previous.is_invalid):
+        settings = previous.settings
     # An unchanged file is not read again, because the application may have deleted it.
-    if settings == previous.settings or (is_unset and previous.keys):
+    if settings == previous.settings and not previous.is_invalid:
         return previous
     return _LoadedKeys(settings, _load_keys(settings))
 

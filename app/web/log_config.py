@@ -2,6 +2,8 @@
 
 import copy
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from uvicorn.config import LOGGING_CONFIG
@@ -28,3 +30,12 @@ def adjust_loggers() -> None:
     handlers = logging.getLogger("uvicorn.error").handlers or logging.getLogger("uvicorn").handlers
     if handlers and logging.lastResort:
         logging.lastResort.setFormatter(handlers[0].formatter)
+
+
+@contextmanager
+def keep_logger_enabled() -> Iterator[None]:
+    """Undo the effect on `logger` of a `dictConfig` call in the block, so no error is hidden."""
+    try:
+        yield
+    finally:
+        adjust_loggers()

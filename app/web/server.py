@@ -16,10 +16,16 @@ from uvicorn.importer import ImportFromStringError, import_from_string
 from uvicorn.supervisors import Multiprocess
 
 from . import config
-from .api_keys import ApiKeyConfigError, export_process_keys, get_api_keys, load_process_keys
+from .api_keys import (
+    ApiKeyConfigError,
+    capture_process_keys,
+    export_process_keys,
+    get_api_keys,
+    load_process_keys,
+)
 from .fast_path import FastPath, FastPathProtocol
 from .instrumentation import find_instrumentation
-from .log_config import adjust_loggers, build_default_log_config, logger
+from .log_config import adjust_loggers, build_default_log_config, keep_logger_enabled, logger
 from .protocol import Protocol
 
 _DEFAULT_APP = "card_referee.main:app"
@@ -44,6 +50,7 @@ class _WorkerConfig(uvicorn.Config):
     @override
     def configure_logging(self) -> None:
         """Configure logging. uvicorn calls this in the parent process and in each worker."""
+        capture_process_keys()  # This precedes every import of a user's module.
         super().configure_logging()
         adjust_loggers()
 
@@ -51,9 +58,9 @@ class _WorkerConfig(uvicorn.Config):
     def load(self) -> None:
         """Load the application in a worker process, and tune that process's interpreter."""
         try:
-            load_process_keys()  # The application may remove the variable.
-            super().load()
-            load_process_keys()  # Or it may have set other keys.
+            with keep_logger_enabled():
+                super().load()
+            load_process_keys()  # The application may have set other keys.
             self._configure_fast_path()
         except (Exception, SystemExit) as error:
             _log_load_failure(error)
@@ -124,7 +131,9 @@ def serve(
         logger.error("Cannot load --log-config %r: %s: %s", log_config, type(error).__name__, cause)
         return _CONFIG_FAILURE
     try:
-        has_api_keys = bool(_load_keys_around_import(app) if app else load_process_keys())
+        if app:
+            _import_app(app)
+        has_api_keys = bool(load_process_keys())  # Importing `app` may have set other keys.
     except (ApiKeyConfigError, ImportFromStringError) as error:
         logger.error("%s", error)
         return _CONFIG_FAILURE
@@ -156,27 +165,14 @@ def serve(
     return 0
 
 
-def _load_keys_around_import(app: str) -> list[bytes]:
-    """Import `app`, which may remove or replace the keys, and return the keys that then apply."""
-    initial_error = None
-    try:
-        load_process_keys()
-    except ApiKeyConfigError as error:
-        initial_error = error
-    _import_app(app)
-    keys = load_process_keys()
-    if initial_error and not keys:
-        raise initial_error
-    return keys
-
-
 def _import_app(app: str) -> None:
     """Import a user's application, or raise `ImportFromStringError` if `app` does not name one."""
     module_name = app.partition(":")[0]
     if module_name.startswith("."):
         raise ImportFromStringError(f'--app must be "<module>:<attribute>", got the path "{app}".')
     try:
-        application = import_from_string(app)
+        with keep_logger_enabled():
+            application = import_from_string(app)
     except ModuleNotFoundError as error:
         if not module_name.startswith(f"{error.name}."):
             raise  # The module exists, but one of its own imports fails.

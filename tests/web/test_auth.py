@@ -14,6 +14,7 @@ from starlette.testclient import WebSocketDenialResponse
 
 from card_referee.cli.main import main
 from card_referee.main import create_app, router
+from card_referee.web import api_keys
 from tests.utils.client import POST_PATHS, SUITED_PATH, VALID_REQUESTS, send_request
 from tests.utils.server import BIN_DIRECTORY, COMMAND, reserve_port, run_server
 
@@ -99,6 +100,7 @@ INCLUDE_ROUTER = "from card_referee.main import router; app.include_router(route
 KEY_REMOVING_SOURCES = {
     "after import": f"from card_referee.main import app; del os.environ[{API_KEYS_VARIABLE!r}]",
     "before import": f"{REMOVE_KEYS}; from card_referee.main import app",
+    "before import from checkout": f"{REMOVE_KEYS}; from app.main import app",
     "before create_app": f"from card_referee import main; {REMOVE_KEYS}; app = main.create_app()",
     "after include_router": f"app = FastAPI(); {INCLUDE_ROUTER}; {REMOVE_KEYS}",
     "in lifespan": f"app = FastAPI(on_startup=[lambda: {REMOVE_KEYS}]); {INCLUDE_ROUTER}",
@@ -113,7 +115,7 @@ KEY_REMOVING_SOURCES = {
     ("name", "launcher"),
     [
         *product(KEY_REMOVING_SOURCES, ["--workers=1", "--workers=2"]),
-        *((name, "uvicorn") for name in KEY_REMOVING_SOURCES if name != "before import"),
+        *((name, "uvicorn") for name in KEY_REMOVING_SOURCES if "before import" not in name),
     ],
 )
 def test_removing_variable_does_not_disable_authentication(tmp_path, name, launcher):
@@ -127,6 +129,20 @@ def test_removing_variable_does_not_disable_authentication(tmp_path, name, launc
         with httpx.Client(base_url=server.url) as client:
             assert_protected(client.request, [])
         assert ("An API key is required" in server.log) == (launcher != "uvicorn")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_log_config_module_cannot_disable_authentication(tmp_path, workers):
+    (tmp_path / "formats.py").write_text(f"import os; from logging import Formatter; {REMOVE_KEYS}")
+    (tmp_path / "log.json").write_text(
+        '{"version": 1, "formatters": {"plain": {"()": "formats.Formatter"}}}'
+    )
+    command = COMMAND, "serve", "--log-config=log.json", f"--workers={workers}"
+    with (
+        run_server(*command, cwd=tmp_path, env={API_KEYS_VARIABLE: RAW_API_KEYS}) as server,
+        httpx.Client(base_url=server.url) as client,
+    ):
+        assert_protected(client.request, [])
 
 
 def test_serve_uses_replacement_keys_that_app_removes_in_lifespan(tmp_path):
@@ -450,6 +466,7 @@ def test_invalid_api_key_setting_fails_startup_without_leaking_key(
     )  # No lifespan has run.
 
     monkeypatch.setattr(sys, "argv", ["card-referee", "serve", "--port=0"])
+    monkeypatch.setattr(api_keys, "_process_keys", api_keys._process_keys)  # `serve` replaces it.
     monkeypatch.setenv("CARD_REFEREE_CORS_ORIGINS", "")  # `serve` sets this variable.
     status, (output, error_output) = main(), capsys.readouterr()
     assert (status, output, error_output.count("\n")) == (2, "", 1)

@@ -88,6 +88,18 @@ def test_serve_keeps_logging_configuration_of_app_module(tmp_path, workers):
     assert [line for line in lines if not line.startswith("custom: ")] == []
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_serve_logs_startup_if_app_module_disables_existing_loggers(tmp_path, workers):
+    (tmp_path / "user_app.py").write_text(
+        "from logging.config import dictConfig\nfrom card_referee.main import app\n"
+        "dictConfig({'version': 1})"
+    )
+    command = COMMAND, "serve", "--app=user_app:app", f"--workers={workers}"
+    with run_server(*command, cwd=tmp_path) as server:
+        assert "No API key is required" in server.log
+        assert "The fast path is off" in server.log
+
+
 @pytest.mark.parametrize(
     ("file_name", "text", "expected_cause"),
     [
