@@ -6,7 +6,7 @@ from ..rules.notation.patterns import BRACKETS, COMMAS, PUNCTUATION, SEPARATORS,
 
 WORD = re.compile(f"[^{SEPARATORS}{PUNCTUATION}]+")
 # As in CSV, a delimiter between double quotes is part of the cell.
-_CELLS = [re.compile(f'(?:"[^"]*"|[^{delimiters}])+') for delimiters in ("\t", ";；", COMMAS)]
+_CELLS = [re.compile(f'(?:[^"{delimiters}]++|"[^"]*"|")++') for delimiters in ("\t", ";；", COMMAS)]
 _PARTS = [
     re.compile(f"[^{separators}]+")
     for separators in (SPACES + COMMAS, COMMAS, SPACES, PUNCTUATION, BRACKETS)
@@ -36,6 +36,7 @@ def split_at_wide_space(line: str) -> list[str] | None:
 
 def _find_two_parts(patterns: list[re.Pattern[str]], line: str) -> list[str] | None:
     for pattern in patterns:
-        if len(parts := list(filter(WORD.search, pattern.findall(line)))) == 2:
+        parts = pattern.findall(line)
+        if len(parts) > 1 and len(parts := list(filter(WORD.search, parts))) == 2:
             return parts
     return None

@@ -6,11 +6,10 @@ hands are paired. From the first row on, each line is one case.
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import chain
 
 from ..rules import compare
-from ..rules.cards import CARD_SORT_KEY, Hand
+from ..rules.cards import Card, Hand, make_hand
 from ..rules.errors import RuleError, quote_value
 from ..rules.notation import SUITED_PARSER
 from ..rules.notation.patterns import RAW_TOKEN
@@ -88,34 +87,48 @@ class CaseReader:
 
 def parse_hand_or_row(line: str) -> list[HandOrError]:
     """A row is not a valid hand, but splits into two parts of which at least one is."""
-    hand = parse_hand(line)
-    if isinstance(hand, RuleError):
-        hands = [parse_hand(part) for part in _split_row(line) or []]
-        if not all(isinstance(hand, RuleError) for hand in hands):
-            return hands
-        if hands and hand.kind == "wrong_card_count" and SUITED_PARSER.count_cards(line) == 6:
-            return [RuleError(hand.kind, f"Neither of the two hands is valid. {hands[0]}")]
-    return [hand]
+    cards = _parse_cards(line)
+    if isinstance(cards, list) and len(cards) == 3:
+        return [_build_hand(cards)]  # Neither of two parts could be a valid hand.
+    hands = _split_row(line, cards)
+    if not all(isinstance(hand, RuleError) for hand in hands):
+        return hands
+    if hands and isinstance(cards, list) and len(cards) == 6:
+        return [RuleError("wrong_card_count", f"Neither of the two hands is valid. {hands[0]}")]
+    return [_build_hand(cards)]
 
 
 def parse_hand(text: str) -> HandOrError:
+    return _build_hand(_parse_cards(text))
+
+
+def _parse_cards(text: str) -> list[Card] | RuleError:
     try:
-        cards = SUITED_PARSER.parse_cards(text.strip(), MAX_LINE_LENGTH)
-        cards.sort(key=CARD_SORT_KEY)
-        return compare.validate_suited_hand(tuple(cards))
+        return SUITED_PARSER.parse_cards(text.strip(), MAX_LINE_LENGTH)
     except RuleError as error:
         return error
 
 
-def _split_row(line: str) -> list[str] | None:
-    if cells := split_cells(line):
-        return cells
-    parts = split_at_separator(line)
-    if not parts or not all(map(SUITED_PARSER.can_parse, parts)):
-        with suppress(RuleError):  # A card can have several words, or no separator after it.
-            names = [card.name for card in SUITED_PARSER.parse_cards(line, MAX_LINE_LENGTH + 1)]
-            return split_six_words(" ".join(names))
-    return parts or split_six_words(line)
+def _build_hand(cards: list[Card] | RuleError) -> HandOrError:
+    if isinstance(cards, RuleError):
+        return cards
+    try:
+        return compare.validate_suited_hand(make_hand(cards))
+    except RuleError as error:
+        return error
+
+
+def _split_row(line: str, cards: list[Card] | RuleError) -> list[HandOrError]:
+    """Return the two parts of `line` as hands, or [] if it does not split."""
+    parts = split_cells(line)
+    if parts is None:
+        parts = split_at_separator(line)
+        if isinstance(cards, RuleError):
+            parts = parts or split_six_words(line)
+        elif not parts or not all(map(SUITED_PARSER.can_parse, parts)):
+            # A card can have several words, or no separator after it.
+            return [_build_hand(cards[:3]), _build_hand(cards[3:])] if len(cards) == 6 else []
+    return [parse_hand(part) for part in parts or []]
 
 
 def skip_title(lines: NumberedLines) -> NumberedLines:
