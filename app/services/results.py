@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from typing import TypedDict
 
-from pydantic import (
-    with_config,
-)
+from pydantic import with_config
 
 from ..rules.cards import Card
 from ..rules.messages.catalog import GameCatalog

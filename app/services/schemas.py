@@ -2,11 +2,7 @@
 
 from typing import Annotated, TypedDict
 
-from pydantic import (
-    ConfigDict,
-    Field,
-    with_config,
-)
+from pydantic import ConfigDict, Field, with_config
 
 from ..rules import messages, ruleset
 from ..rules.notation.parser import MAX_CARD_COUNT, MAX_CARDS_TEXT_LENGTH, MAX_HAND_TEXT_LENGTH

@@ -3,13 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    GetCoreSchemaHandler,
-    GetPydanticSchema,
-    Strict,
-)
+from pydantic import BeforeValidator, Field, GetCoreSchemaHandler, GetPydanticSchema, Strict
 from pydantic_core import PydanticOmit
 from pydantic_core.core_schema import (
     CoreSchema,
