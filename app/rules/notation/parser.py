@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence, Set
 from enum import Enum
-from functools import cached_property
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -53,15 +53,10 @@ class CardParser:
         self._object_tokens = {**RANK_TOKENS, **PARTIAL_HAND_TOKENS, **token_table}
         self._accepts_integers = any(isinstance(token, int) for token in token_table)
 
-    @cached_property
-    def _regexes(self) -> list[re.Pattern[str]]:
-        """Compiling the patterns on first use makes the command start about 7% faster."""
-        return [re.compile(f"({pattern})[ ,]*|{INVALID_CHARACTER}") for pattern in self._patterns]
-
     def _find_tokens(self, text: str) -> list[str]:
         """Return each card's token, and an empty string for each invalid character."""
-        for regex in self._regexes:
-            if all(tokens := regex.findall(text)):
+        for pattern in self._patterns:
+            if all(tokens := _compile_token_regex(pattern).findall(text)):
                 break
         return tokens
 
@@ -178,6 +173,11 @@ class CardParser:
         # A string may be several cards without separators.
         prefix = "Cannot parse" if isinstance(raw_card, str) else "Invalid card"
         return RuleError("unknown_card", f"{prefix} {quote_value(raw_card)}. {self._hint}{hint}")
+
+
+@cache  # Compiling each pattern on first use makes the command start about 7% faster.
+def _compile_token_regex(pattern: str) -> re.Pattern[str]:
+    return re.compile(f"({pattern})[ ,]*|{INVALID_CHARACTER}")
 
 
 def convert_to_list(items: Any) -> Sequence[object]:  # noqa: ANN401
