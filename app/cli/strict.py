@@ -4,9 +4,9 @@ import re
 
 from ..rules.errors import RuleError, quote_value
 
-_RANK = "(?:10|[2-9JQKA])"
-_RANK_ONLY_CASE = re.compile(rf"\s*({_RANK}{{3}})\s+({_RANK}{{3}})\s*", re.ASCII)
-_SUITED_HAND = re.compile(rf"\s*(?:[HSDC]{_RANK}\s*){{3}}", re.ASCII)
+EXERCISE_RANK = "(?:10|[2-9JQKA])"
+_RANK_ONLY_CASE = re.compile(rf"\s*({EXERCISE_RANK}{{3}})\s+({EXERCISE_RANK}{{3}})\s*", re.ASCII)
+_SUITED_HAND = re.compile(rf"\s*(?:[HSDC]{EXERCISE_RANK}\s*){{3}}", re.ASCII)
 _RANKS_HINT = "2 to 10, J, Q, K or A"
 
 

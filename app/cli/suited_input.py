@@ -17,13 +17,14 @@ from ..rules.notation.tokens import normalize_text
 from .lines import MAX_LINE_LENGTH, NumberedLines, extract_count_digits, make_line_length_error
 from .output import print_line_error
 from .splitting import WORD, split_at_separator, split_cells, split_six_words
+from .strict import EXERCISE_RANK
 
 type HandOrError = Hand | RuleError
 type NumberedHand = tuple[int, HandOrError]  # (line_number, hand)
 type Case = tuple[NumberedHand, NumberedHand]  # (hand_a, hand_b)
 
 _MISTYPED_CARDS = re.compile(r"(?:[A-Z♠♥♦♣]\d+)+|(?:\d+[A-Z♠♥♦♣])+")
-_UPPER_CASE_CARD = re.compile(r"[HSDC♠♥♦♣](?:10|[2-9JQKA])")
+_UPPER_CASE_CARD = re.compile(f"[HSDC♠♥♦♣]{EXERCISE_RANK}")
 _MAX_ACCIDENTAL_CARD_COUNT = 3  # A name can contain cards: "Thomas" has TH and AS.
 _UNPAIRED_MESSAGE = (
     "Hand A has no hand B. If an earlier line is missing or extra, the results after that line"
