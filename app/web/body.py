@@ -28,7 +28,7 @@ class LimitedReceive:
             return await self._receive_after_body()
         if not self._byte_count:
             _validate_headers(self._scope)
-        message = await receive_with_timeout(self._scope, self._receive)
+        message = await _receive_with_timeout(self._scope, self._receive)
         self._byte_count += len(message.get("body", b""))
         self._is_body_complete = not message.get("more_body", False)
         if self._byte_count > config.MAX_BODY_BYTES:
@@ -55,9 +55,9 @@ def _validate_headers(scope: Scope) -> None:
             raise problems.make_too_large_error()
 
 
-async def receive_with_timeout(scope: Scope, receive: Receive) -> Message:
+async def _receive_with_timeout(scope: Scope, receive: Receive) -> Message:
     """Return the next ASGI message. The timeout covers the whole body, from the first call."""
-    if BODY_RECEIVED_KEY in scope:  # Fast path: a timer adds about 10% to a small request.
+    if BODY_RECEIVED_KEY in scope:  # A timer would add about 10% to a small request.
         return await receive()
     deadline = scope.setdefault(_DEADLINE_KEY, anyio.current_time() + config.BODY_TIMEOUT_SECONDS)
     with anyio.CancelScope(deadline=deadline):
