@@ -32,6 +32,7 @@ Suit = Enum("Suit", "CLUBS HEARTS")
 SymbolRank = Enum("SymbolRank", {"DEUCE": "2", "KING": "Q", "R5": 5})
 WholeCard = IntEnum("WholeCard", "CLUBS_ACE SPADE_10")
 PrefixedRank = Enum("PrefixedRank", "RANK_QUEEN")
+IMAGE_EXTENSIONS = ["png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "bmp"]
 JOKER_KEYS = ["isJoker", "is_joker", "joker"]
 FALSE_FLAGS = [False, np.False_, 0, 0.0, "0", "false", "F", "n", "No", "", pd.NA, print]
 UNCHECKED_WORDS = ["player", "owner", "user", "team", "wild"]
@@ -190,6 +191,8 @@ def test_parse_cards_accepts_object(card, expected):
         {"value": 4, "identifier": "K"},
         {"value": 5, "label": "7"},
         {"value": 10, "label": "13"},
+        *({"value": 10, "number": number} for number in (11, 12, 13)),
+        {"value": "10", "order": "13"},
         {"rank": 7, "value": "37"},
         {"name": "Dame", "value": 10},
         {"name": "card-31", "value": "10"},
@@ -223,6 +226,73 @@ def test_unchecked_key_may_hold_any_text(key, rank_fields):
     for text in ("Jack", "AS", "3", "Joker", "avatars/KH.png"):
         card = rank_fields | {"suit": "spades", key: text}
         assert get_card_names(SUITED_PARSER.parse_cards([card])) == ["S9"]
+
+
+@pytest.mark.parametrize("value", [10, "10"])
+@pytest.mark.parametrize(
+    "other_fields",
+    [
+        *({"src": f"37.{extension}"} for extension in IMAGE_EXTENSIONS),
+        *(
+            {"src": path}
+            for path in (
+                *("img/king_of_hearts2.png", "cardHeartsK.PNG", " 37.png ", "37.png?v=10#ten"),
+                *("10/37.png", r"C:\ten\37.png", "110.png", "100.png", "kitten.png", "TENT.png"),
+                *("cards%2F10%2F37.png", "get?size=10&file=37.png"),
+            )
+        ),
+        {"deck": "37.png"},
+        {"src": "37.png", "points": 10},
+        {"src": "37.png", "id": "10", "seat": "ten"},
+        {"src": "37.png", "playerAvatar": "10.png", "wildRank": "ten"},
+    ],
+    ids=str,
+)
+def test_parse_cards_rejects_unconfirmed_ten_beside_image(value, other_fields):
+    image_key = next(iter(other_fields))
+    pattern = f"'value': {value!r} .* point value.* '{image_key}': .* string under `rank`"
+    with pytest.raises(RuleError, match=pattern):
+        SUITED_PARSER.parse_cards([{"value": value, "suit": "h"} | other_fields])
+
+
+def test_parse_cards_does_not_confirm_string_ten_by_other_digits():
+    with pytest.raises(RuleError, match="point value"):
+        SUITED_PARSER.parse_cards([{"value": "10", "points": "10", "src": "37.png", "suit": "h"}])
+
+
+@pytest.mark.parametrize(
+    "other_fields",
+    [
+        *(
+            {"src": path}
+            for path in (
+                *("cardHearts10.png", "img/10_of_hearts2.png?v=13", "hearts.010.svg"),
+                *("ten_of_hearts2.png", "cardHeartsTen.gif", "TEN2.JPG", "card%2010.png"),
+                *("37.pdf", "37.png.txt", "png"),
+            )
+        ),
+        *(
+            {"src": "37.png"} | confirmation
+            for confirmation in (
+                *({"code": "0H"}, {"id": "10H"}, {"label": "Ten"}, {"label": "10"}),
+                *({"thumbnail": "small10.png"}, {"rank": 10}, {"name": "10"}),
+            )
+        ),
+        {"ownerAvatar": "37.png", "playerNumber": 13},
+        {"rank": 10, "number": 13},
+        *({key: 12} for key in EXEMPT_KEYS),
+        *({"number": number} for number in (1, 9, 14, 37)),
+    ],
+    ids=str,
+)
+def test_parse_cards_accepts_ten_that_is_confirmed_or_not_in_doubt(other_fields):
+    card = {"value": 10, "suit": "h"} | other_fields
+    assert get_card_names(SUITED_PARSER.parse_cards([card])) == ["H10"]
+
+
+def test_parse_cards_requires_no_confirmation_of_other_rank():
+    card = {"value": 9, "suit": "h", "src": "37.png", "number": 13}
+    assert get_card_names(SUITED_PARSER.parse_cards([card])) == ["H9"]
 
 
 def test_showdown_rejects_blackjack_values_beside_image_names():
@@ -325,6 +395,13 @@ def test_parse_cards_reads_dict_subclass_through_its_keys_method():
 def test_parse_cards_rejects_invalid_object(card, message_pattern):
     with pytest.raises(RuleError, match=message_pattern):
         PARTIAL_HAND_PARSER.parse_cards([card])
+
+
+@pytest.mark.parametrize("fields", [{"value": 11}, {"Value": "11"}, {"value": 11.0}])
+def test_parse_cards_does_not_suggest_jack_for_point_value_of_ace(fields):
+    with pytest.raises(RuleError, match="Send the rank as a string under `rank`") as exc_info:
+        SUITED_PARSER.parse_cards([fields | {"suit": "hearts", "imageURL": "AH.jpg"}])
+    assert "jack" not in str(exc_info.value)
 
 
 @pytest.mark.parametrize("key", JOKER_KEYS)

@@ -7,6 +7,7 @@ from enum import Enum
 from functools import partial
 from math import isnan
 from typing import Any, override
+from urllib.parse import unquote
 
 from ..cards import Card
 from ..errors import RuleError, quote_value
@@ -31,6 +32,7 @@ _ENUM_PREFIX = re.compile(r"^(?:[A-Z]+_)*(?:RANK|VALUE|FACE|SUITE?)[_.]")
 _BASE_NAME = re.compile(
     r"(?!DATA:)(?=.*[./\\])(?:[^?#]*[/\\])?([^?#/\\.@]+)(?:@\dX)?(?:\.\w+)?(?:[?#].*)?"
 )
+_IMAGE_EXTENSION = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp)\s*(?:[?#]|$)", re.IGNORECASE)
 # A key that contains one of these words describes a person or a game, so it is not read.
 _UNCHECKED_KEY = re.compile("player|owner|user|team|wild")
 # The text of a flag, in lower case. <na> is pandas' null.
@@ -60,6 +62,13 @@ class Field:
     def ambiguous_rank(self) -> int | None:
         """The rank that most programs mean if the value is 1, or 11 to 14."""
         return AMBIGUOUS_RANK_NUMBERS.get(self.value if self.is_integer else self.text)
+
+    @property
+    def image_base_name(self) -> str | None:
+        """The file name without its directory and extension, if the value is an image's path."""
+        if not isinstance(self.value, str) or not (match := _IMAGE_EXTENSION.search(self.value)):
+            return None
+        return re.split(r"[/\\=]", unquote(self.value[: match.start()]))[-1]
 
     @override
     def __str__(self) -> str:

@@ -4,6 +4,7 @@ Many decks store an index or a point value where the rank is expected. A numeric
 accepted only if no other field contradicts it, unless it is a string under `rank`.
 """
 
+import re
 from copy import replace
 from functools import partial
 
@@ -27,6 +28,8 @@ OBJECT_EXAMPLE = '{"rank": "K", "suit": "hearts"}'
 # These keys, and those that end in "id", describe something other than the card's rank.
 _EXEMPT_KEYS = ("seat", "hand", "deck", "table", "round", "index", "position")
 _COURT_RANKS = (11, 12, 13)
+_ACE_POINT_VALUE = 11
+_FILE_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[1-9][0-9]*")  # As in cardHearts10.
 _RANK_CONFLICT_HINT = (
     'Send the rank as a string under `rank`, such as "K" or "7", without `value`, `name` or `face`.'
 )
@@ -128,10 +131,33 @@ def _validate_numeric_rank(card: Card, sources: list[Field], fields: list[Field]
             or _is_different_card(field, card)
             or _is_different_rank_name(field, card)
             or (is_integer_rank and _is_different_digit_string(field, card))
-            or (is_ten and _is_court_number(field))
-            or (is_ten_from_value and _is_invalid_label(field))
+            or (is_ten and field.key in ("rank", *LABEL_KEYS) and _is_court_number(field))
+            or (is_ten_from_value and (_is_court_number(field) or _is_invalid_label(field)))
         ):
             raise _make_conflict_error(sources[0], field)
+    if is_ten_from_value:
+        _validate_ten_beside_image(sources[0], fields)
+
+
+def _validate_ten_beside_image(source: Field, fields: list[Field]) -> None:
+    """Require a confirmation, because an image can show a court card under any file name."""
+    image = next((field for field in fields if field.image_base_name is not None), None)
+    if image and not any(_is_confirmation_of_ten(field, source) for field in fields):
+        message = (
+            f"In a card object, {source} may be the point value of a jack, queen or king, and"
+            f" the image {image} does not confirm a ten. {_RANK_CONFLICT_HINT}"
+        )
+        raise RuleError("unknown_card", message)
+
+
+def _is_confirmation_of_ten(field: Field, source: Field) -> bool:
+    if {"10", "ten"} & set(map(str.lower, _FILE_NAME_WORD.findall(field.image_base_name or ""))):
+        return True
+    if not field.card or field.card.rank != 10:
+        return False
+    # A number may be another point value, unless it is text beside an integer.
+    is_name = not field.is_numeric or (source.is_integer and not field.is_integer)
+    return bool(field.card.suit) or (is_name and not _is_exempt(field))
 
 
 def _is_invalid_rank(field: Field) -> bool:
@@ -160,7 +186,7 @@ def _is_different_digit_string(field: Field, card: Card) -> bool:
 
 def _is_court_number(field: Field) -> bool:
     """Return whether `field` is 11, 12 or 13, which would make a ten a point value."""
-    return field.key in ("rank", *LABEL_KEYS) and field.ambiguous_rank in _COURT_RANKS
+    return field.ambiguous_rank in _COURT_RANKS and not _is_exempt(field)
 
 
 def _is_invalid_label(field: Field) -> bool:
@@ -192,7 +218,10 @@ def _make_missing_rank_error(
 ) -> RuleError:
     for field in fields:
         if field.key in RANK_KEYS:
-            hint = get_token_hint(field.value, partial(parse_rank_or_card, token_table))
+            if field.key == "value" and field.ambiguous_rank == _ACE_POINT_VALUE:
+                hint = f" 11 is ambiguous, as it is an ace's point value. {_RANK_CONFLICT_HINT}"
+            else:
+                hint = get_token_hint(field.value, partial(parse_rank_or_card, token_table))
             message = (
                 f"Invalid rank {quote_value(field.value)} in a card object. "
                 f'Expected a rank such as 7, "K" or "king".{hint}'
