@@ -145,8 +145,9 @@ def skip_title(lines: NumberedLines) -> NumberedLines:
 
 def _is_title(line: str) -> bool:
     words = WORD.findall(line)
+    has_shape_of_hand = len(words) == 3 and all(len(normalize_text(word)) <= 3 for word in words)
     return (
-        len(words) != 3  # Three words are a hand even if all are invalid.
+        not has_shape_of_hand
         and extract_count_digits(line) is None
         and not any(_MISTYPED_CARDS.fullmatch(normalize_text(word)) for word in words)
         and not any(map(_has_card, words + re.findall(RAW_TOKEN, line)))

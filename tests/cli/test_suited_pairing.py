@@ -35,6 +35,8 @@ def test_suited_does_not_count_cards_inside_other_words(run_cli, name):
         "测试数据",
         "=====",
         "Hands of week 12",
+        "Poker Time 2",
+        "My test set",
         "Player 1,Player 2",
         "Player1,Player2",
     ],
@@ -52,6 +54,8 @@ def test_suited_skips_and_names_title(run_cli, title, count_line):
     [
         "X2 Y3 Z4",
         "X2,Y3,Z4",
+        "X10 Y3 Z4",
+        "XQ YK Zxx",
         "HQ",
         "HQ Thomas",
         "X2 Y3",
