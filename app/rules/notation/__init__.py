@@ -78,7 +78,6 @@ PARTIAL_HAND_PARSER: CardParser = CardParser(
 NUMBERED_PARSER = CardParser(
     tokens.NUMBERED_RANK_TOKENS | tokens.SUITED_CARD_TOKENS | tokens.NUMBERED_CARD_TOKENS,
     patterns.NUMBERED_CARD,
-    fallback_pattern=patterns.NUMBERED_CARD_FALLBACK,
     token_length=None,
     hint="Expected 1 to 13, A, J, Q or K, separated by spaces or commas.",
     error_detectors=[_detect_joker_error, _detect_unseen_error],

@@ -30,8 +30,7 @@ class CardParser:
 
     `pattern` must match each string key of `token_table` as one card. `token_length` is the length
     of the usual token, such as 2 for "As". It is `None` if cards may need separators between them.
-    `hint` is the sentence of an error message that says what is expected. `fallback_pattern` is
-    used for text that `pattern` cannot parse.
+    `hint` is the sentence of an error message that says what is expected.
     """
 
     def __init__(
@@ -39,14 +38,13 @@ class CardParser:
         token_table: Mapping[Any, Card],
         pattern: str,
         *,
-        fallback_pattern: str | None = None,
         token_length: int | None,
         hint: str,
         error_detectors: Sequence[ErrorDetector],
     ) -> None:
         self._token_table = add_case_variants(token_table)
         self._token_length = token_length
-        self._patterns = [pattern, fallback_pattern] if fallback_pattern else [pattern]
+        self._pattern = pattern
         self._hint = hint
         self._error_detectors = error_detectors
         # An object may name any card, so that the error can say why this field rejects it.
@@ -55,10 +53,7 @@ class CardParser:
 
     def _find_tokens(self, text: str) -> list[str]:
         """Return each card's token, and an empty string for each invalid character."""
-        for pattern in self._patterns:
-            if all(tokens := _compile_token_regex(pattern).findall(text)):
-                break
-        return tokens
+        return _compile_token_regex(self._pattern).findall(text)
 
     def parse_hand(self, raw_cards: object) -> Hand:
         cards = self.parse_cards(raw_cards, MAX_HAND_TEXT_LENGTH)

@@ -46,8 +46,7 @@ def _require_separators(pattern: str) -> str:
 
 
 RANK = f"{_RANK_WORD}(?![A-Z])|{_RANK}"
-_RANK_JOINED_TO_SUIT_WORD = _require_separators(f"(?:{_RANK_WORD}|{_RANK})[-_]{_SUIT_WORD}")
-_OTHER_CARD = "|".join(
+CARD = "|".join(
     [
         f"{_RANK}{_SUIT}(?![ER])",  # Not the start of ACE or THREE.
         f"{_SUIT}{_RANK}",
@@ -56,9 +55,9 @@ _OTHER_CARD = "|".join(
         f"0[{SUITS}]",
         _build_alternation(UNICODE_CARDS),
         _build_joined_card(_RANK),
+        _require_separators(f"(?:{_RANK_WORD}|{_RANK})[-_]{_SUIT_WORD}"),
     ]
 )
-CARD = f"{_OTHER_CARD}|{_RANK_JOINED_TO_SUIT_WORD}"
 CARD_OR_JOKER = f"{CARD}|{_build_alternation(JOKER_TOKENS)}"
 CARD_JOKER_OR_UNSEEN = rf"{CARD_OR_JOKER}|\?"
 
@@ -68,13 +67,11 @@ NUMBERED_CARD = "|".join(
     [
         f"{_AFTER_SEPARATOR}{_NUMBER}(?= [1-9]|{_BEFORE_SEPARATOR}{_NOT_BEFORE_OF})",
         f"{_WORD_START}(?:{_SUIT}{_NUMBER}|{_NUMBER}{_SUIT}){_WORD_END}",
-        _OTHER_CARD,
+        CARD,
         _build_joined_card(_NUMBER),
         f"{_WORD_START}(?:{_RANK_WORD}|[AKQJT]){_WORD_END}",
     ]
 )
-# Here a rank needs no suit, so "K-HEARTS 3" is K and HEARTS 3. This is tried only if that fails.
-NUMBERED_CARD_FALLBACK = f"{_RANK_JOINED_TO_SUIT_WORD}|{NUMBERED_CARD}"
 
 # A character that is neither part of a card nor a separator, such as a minus sign.
 INVALID_CHARACTER = rf"[^{SEPARATORS}{PUNCTUATION}]|{_AFTER_SEPARATOR}-(?=\d)"
