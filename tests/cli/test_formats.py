@@ -260,7 +260,7 @@ def test_explain_adds_line_number_hands_and_reason(run_cli):
         ("suited", "2c 3c 4c As Kd Qh Jh\n2c 3c 4c", 1, "got 7"),
         ("full-house", "6 34\n6 6 6 8 8", 2, "got 5"),
         ("full-house", "5 34\n6 6 6 8 14", 2, "'14'"),
-        ("suited", "Case number one\nHQ HK HA", 1, "'Case'"),
+        ("suited", "Row no two\nHQ HK HA", 1, "'Row'"),
         ("full-house", "5 9 [2]", 1, "n = 5 cards, got 1"),
         ("suited", "2c3c4c\nJOKER", 2, "Jokers"),
         ("full-house", "1 9 [2 2]", 1, "n = 1 card, got 2"),
