@@ -41,7 +41,6 @@ from .services.showdown import (
 from .services.showdown import Seat as Seat
 from .services.showdown import ShowdownAnswer as ShowdownAnswer
 from .services.showdown import Versus as Versus
-from .services.validators import replace_set_with_none
 
 # Pickles name the public module. Those from 5.0.0 name services.errors, which must keep the class.
 InputError.__module__ = __package__
@@ -187,7 +186,7 @@ def showdown(
     """
     request = {
         "game": game,
-        "hands": replace_set_with_none(hands),
+        "hands": hands,
         "rules": rules,
         "board": board,
         "challenger": challenger,

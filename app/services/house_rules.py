@@ -30,7 +30,7 @@ from .validators import (
     add_error_hint,
     constrain_integer,
     parse_with,
-    replace_set_with_none,
+    validate_not_set,
 )
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class Rules(TypedDict, total=False):
         list[Category],
         Field(max_length=len(ruleset.CATEGORIES)),
         AfterValidator(ruleset.validate_order),
-        BeforeValidator(replace_set_with_none),
+        BeforeValidator(validate_not_set),
         PlainSerializer(list, return_type=list[Category]),
         NULL_AS_OMITTED,
     ]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, NotRequired, TypedDict, cast
 
-from pydantic import Field, StrictBool, with_config
+from pydantic import BeforeValidator, Field, StrictBool, with_config
 
 from .. import __version__
 from ..rules.cards import Hand
@@ -18,7 +18,7 @@ from .narrowing import NarrowedList, ReadOnly
 from .request_model import RequestModel
 from .results import Reason, build_reason
 from .schemas import RESULT_CONFIG, Category, LanguageTag, WrittenHand
-from .validators import constrain_integer, parse_with
+from .validators import constrain_integer, parse_with, validate_not_set
 
 DealtHand = Annotated[Hand, parse_with(SUITED_OR_JOKER_PARSER.parse_hand, WrittenHand)]
 SeatIndex = Annotated[int, constrain_integer(ge=0)]
@@ -26,7 +26,11 @@ SeatIndex = Annotated[int, constrain_integer(ge=0)]
 
 class ShowdownRequest(RequestModel):
     game: GameId
-    hands: Annotated[list[DealtHand], Field(min_length=1, max_length=MAX_SEAT_COUNT)]
+    hands: Annotated[
+        list[DealtHand],
+        Field(min_length=1, max_length=MAX_SEAT_COUNT),
+        BeforeValidator(validate_not_set),
+    ]
     """From 1 to 17 hands, such as `Ks Kh 7d`. The index of a hand is its seat."""
     rules: HouseRules = None
     board: DealtHand | None = None

@@ -19,9 +19,11 @@ from ..rules.notation.objects import coerce_integer
 _SET_TYPES = set, frozenset
 
 
-def replace_set_with_none(items: object) -> object:
-    """Make pydantic reject a set, which it would otherwise convert to a list in arbitrary order."""
-    return None if isinstance(items, _SET_TYPES) else items
+def validate_not_set(items: object) -> object:
+    """Reject a set, which pydantic would convert to a list in arbitrary order."""
+    if isinstance(items, _SET_TYPES):
+        raise RuleError("invalid_field", "Expected a list, got a set, which has no order.")
+    return items
 
 
 def constrain_integer(**limits: Any) -> GetPydanticSchema:  # noqa: ANN401

@@ -175,10 +175,16 @@ SHOWDOWN_CASES = [
      "hands: Expected at least one item, got an empty list."),
     (bind_showdown(*reference.DECK[:18]), INVALID_FIELD,
      "hands: Expected at most 17 items, got a longer list."),
+    *((partial(referee.showdown, "brag", hands, rules=rules), INVALID_FIELD,
+       f"{field}: Expected a list, got a set, which has no order.")
+      for field, hands, rules in (
+          ("hands", {"As Ks Qs", "2c 3c 4c"}, None),
+          ("hands", frozenset(["As Ks Qs"]), None),
+          ("rules/order", ["As Ks Qs"], {"order": {"number"}}))),
     (partial(referee.showdown, "brag", ["KsKh7d"], rules=[]), INVALID_FIELD,
      "rules: Expected a JSON object, got a list."),
     *((bind_rank_only("KQ3", lang=tag), INVALID_FIELD,
-       f"lang: Expected en or zh, or a language tag such as en-GB, got {formatted_tag}.")
+       f"lang: Expected en or zh, or a tag for one of them such as en-GB, got {formatted_tag}.")
       for tag, formatted_tag in (
           ("fr", "'fr'"), (None, "null"), (1.5, "1.5"), ([], "a list"))),
 ]

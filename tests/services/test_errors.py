@@ -204,7 +204,7 @@ def test_odds_accepts_any_mapping():
 
 
 def test_showdown_rejects_set_of_hands():
-    with pytest.raises(referee.InputError, match="hands: Input should be a valid list"):
+    with pytest.raises(referee.InputError, match="hands: Expected a list, got a set"):
         referee.showdown("brag", {"Ks Kh 7d", "2c 9c Jc"})
 
 

@@ -21,7 +21,7 @@ def parse_language_tag(tag: object) -> str:
         if match and match[1].lower() in LANGUAGES:
             return match[1].lower()
     tags = " or ".join(LANGUAGES)
-    message = f"Expected {tags}, or a language tag such as en-GB, got {quote_value(tag)}."
+    message = f"Expected {tags}, or a tag for one of them such as en-GB, got {quote_value(tag)}."
     raise RuleError("invalid_field", message)
 
 
