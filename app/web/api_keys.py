@@ -2,6 +2,7 @@
 
 The latest keys apply: removing a variable never removes keys that have been loaded. The process
 has keys, which each application inherits. An application's keys are final from its first request.
+A child process inherits only the environment, where a marker says that it must have keys too.
 """
 
 import re
@@ -41,6 +42,8 @@ def load_process_keys() -> list[bytes]:
     if (latest := _reload_keys(_process_keys)).keys != _process_keys.keys:
         _pending_keys_by_application.clear()  # They are older.
     _process_keys = latest
+    if latest.keys:
+        config.mark_process_as_protected()
     return latest.keys
 
 
@@ -72,8 +75,20 @@ def get_api_keys(application: object) -> list[bytes]:
     """Return the keys for a request. After the first call, the result no longer changes."""
     keys = _final_keys_by_application.get(application)
     if keys is None:
-        keys = _final_keys_by_application[application] = preload_api_keys(application)
+        keys = preload_api_keys(application)
+        validate_final_keys(keys)
+        _final_keys_by_application[application] = keys
     return keys
+
+
+def validate_final_keys(keys: list[bytes]) -> None:
+    """Raise `ApiKeyConfigError` if `keys` is empty although a parent process has keys."""
+    if not keys and config.is_process_protected():
+        raise ApiKeyConfigError(
+            f"The parent process has API keys, but did not pass them on. Keep {API_KEYS_VARIABLE}"
+            f" or {API_KEYS_FILE_VARIABLE} set until it has started this process. To serve without"
+            f" keys, unset {config.PROTECTED_VARIABLE} for this process."
+        )
 
 
 def _reload_keys(previous: _LoadedKeys) -> _LoadedKeys:

@@ -32,6 +32,8 @@ MAX_LINGER_SECONDS: float = 4  # or for this long in total.
 MAX_PIPELINED_BYTES: int = 64 * 2**10
 MAX_COALESCED_BYTES: int = 16 * 2**10  # More output than this is written immediately.
 
+WORKER_STARTUP_TIMEOUT_SECONDS: float = 60  # For each new worker after SIGHUP.
+
 # Shutdown. The first three limits apply to `serve`.
 LAME_DUCK_SECONDS: int = 1  # After SIGTERM, requests are served but connections are not reused.
 SHUTDOWN_GRACE_SECONDS: float = 6  # In-flight requests then have this long to finish.
@@ -48,6 +50,9 @@ ODDS_QUEUE_TIMEOUT_SECONDS: float = 20  # The limit on the actual wait, on a slo
 
 API_KEYS_VARIABLE = "CARD_REFEREE_API_KEYS"
 API_KEYS_FILE_VARIABLE = "CARD_REFEREE_API_KEYS_FILE"
+# This tells child processes that keys are required. With the underscore, it survives a script that
+# removes every variable that starts with CARD_REFEREE.
+PROTECTED_VARIABLE = "_CARD_REFEREE_PROTECTED"
 
 
 class ApiKeySettings(NamedTuple):
@@ -75,6 +80,15 @@ def export_api_key_settings(settings: ApiKeySettings) -> None:
         os.environ[API_KEYS_VARIABLE] = settings.keys
     if settings.file_path is not None:
         os.environ[API_KEYS_FILE_VARIABLE] = settings.file_path
+
+
+def mark_process_as_protected() -> None:
+    os.environ[PROTECTED_VARIABLE] = "1"
+
+
+def is_process_protected() -> bool:
+    """Return whether this process, or one of its ancestors, has loaded API keys."""
+    return PROTECTED_VARIABLE in os.environ
 
 
 def get_option_variable(option: str) -> str:

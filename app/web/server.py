@@ -2,6 +2,7 @@
 
 import gc
 import logging.config
+import os
 import signal
 import socket
 import sys
@@ -13,7 +14,6 @@ from typing import Any, override
 import uvicorn
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.importer import ImportFromStringError, import_from_string
-from uvicorn.supervisors import Multiprocess
 
 from . import config
 from .api_keys import (
@@ -22,11 +22,13 @@ from .api_keys import (
     export_process_keys,
     get_api_keys,
     load_process_keys,
+    validate_final_keys,
 )
 from .fast_path import FastPath, FastPathProtocol
 from .instrumentation import find_instrumentation
 from .log_config import adjust_loggers, build_default_log_config, keep_logger_enabled, logger
 from .protocol import Protocol
+from .supervisor import WorkerSupervisor
 
 _DEFAULT_APP = "card_referee.main:app"
 # Exit statuses. uvicorn's `STARTUP_FAILURE`, 3, means that the application failed to start.
@@ -43,6 +45,7 @@ _MACOS_OPEN_FILE_LIMIT = 10_240  # macOS rejects its infinite hard limit as a so
 
 class _WorkerConfig(uvicorn.Config):
     def __init__(self, user_app: str | None, **options: Any) -> None:  # noqa: ANN401
+        self._parent_id = os.getpid()
         super().__init__(user_app or _DEFAULT_APP, **options)
         self._has_user_app = bool(user_app)
         self.shutdown_grace_seconds = config.SHUTDOWN_GRACE_SECONDS  # `Protocol` reads this.
@@ -51,8 +54,15 @@ class _WorkerConfig(uvicorn.Config):
     def configure_logging(self) -> None:
         """Configure logging. uvicorn calls this in the parent process and in each worker."""
         capture_process_keys()  # This precedes every import of a user's module.
-        super().configure_logging()
+        is_worker = os.getpid() != self._parent_id
+        try:
+            super().configure_logging()
+        except (Exception, SystemExit) as error:  # Each file format has its own exceptions.
+            _log_invalid_log_config(self.log_config, error)
+            sys.exit(STARTUP_FAILURE if is_worker else _CONFIG_FAILURE)
         adjust_loggers()
+        if is_worker:  # uvicorn has no other hook before a worker's server starts.
+            _exit_normally_on_sigterm()
 
     @override
     def load(self) -> None:
@@ -81,15 +91,6 @@ class _WorkerConfig(uvicorn.Config):
         logger.info("The fast path is on.")
 
 
-class _WorkerSupervisor(Multiprocess):
-    @override
-    def terminate_all(self) -> None:
-        super().terminate_all()
-        # An open listener would queue connections that no worker will accept.
-        for listener in self.sockets:
-            listener.close()
-
-
 def serve(
     *,
     app: str | None,
@@ -108,32 +109,28 @@ def serve(
     """
     if app or log_config:  # Either can name a module in the working directory.
         sys.path.insert(0, str(Path.cwd()))
-    try:
-        # This configures logging, so it precedes the import of `app`, which may reconfigure it.
-        server_config = _WorkerConfig(
-            app,
-            workers=workers,
-            http=Protocol,
-            ws="auto" if app else "none",
-            log_config=log_config or build_default_log_config(),
-            log_level=log_level,
-            access_log=access_log,
-            # In the default application, only the access log uses the client's address.
-            proxy_headers=access_log or bool(app),
-            server_header=False,
-            timeout_keep_alive=keep_alive_timeout,
-            timeout_lame_duck=config.LAME_DUCK_SECONDS,
-            timeout_graceful_shutdown=config.SHUTDOWN_TIMEOUT_SECONDS,
-        )
-    except Exception as error:  # Each file format has its own exceptions.
-        logging.config.dictConfig(build_default_log_config())
-        cause = " ".join(f"{error} {error.__cause__ or ''}".split())
-        logger.error("Cannot load --log-config %r: %s: %s", log_config, type(error).__name__, cause)
-        return _CONFIG_FAILURE
+    # This configures logging, so it precedes the import of `app`, which may reconfigure it.
+    server_config = _WorkerConfig(
+        app,
+        workers=workers,
+        http=Protocol,
+        ws="auto" if app else "none",
+        log_config=log_config or build_default_log_config(),
+        log_level=log_level,
+        access_log=access_log,
+        # In the default application, only the access log uses the client's address.
+        proxy_headers=access_log or bool(app),
+        server_header=False,
+        timeout_keep_alive=keep_alive_timeout,
+        timeout_lame_duck=config.LAME_DUCK_SECONDS,
+        timeout_graceful_shutdown=config.SHUTDOWN_TIMEOUT_SECONDS,
+    )
     try:
         if app:
             _import_app(app)
-        has_api_keys = bool(load_process_keys())  # Importing `app` may have set other keys.
+        keys = load_process_keys()  # Importing `app` may have set other keys.
+        if not app:  # Only a user's application can still set keys.
+            validate_final_keys(keys)
     except (ApiKeyConfigError, ImportFromStringError) as error:
         logger.error("%s", error)
         return _CONFIG_FAILURE
@@ -148,17 +145,17 @@ def serve(
         return _LISTEN_FAILURE
 
     _raise_open_file_limit()
-    # uvicorn raises SIGTERM again after a graceful shutdown, which must exit with status 0.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    _exit_normally_on_sigterm()
     url = _format_url(host, listener.getsockname()[1])
     with listener, suppress(KeyboardInterrupt):
         logger.info(f"Serving {app} at {url}" if app else f"The API documentation is at {url}/docs")
-        logger.info(_AUTH_ENABLED_MESSAGE if has_api_keys else _AUTH_DISABLED_MESSAGE)
+        is_protected = config.is_process_protected()
+        logger.info(_AUTH_ENABLED_MESSAGE if is_protected else _AUTH_DISABLED_MESSAGE)
         if workers == 1:
             uvicorn.Server(server_config).run([listener])
             return 0
         export_process_keys()
-        supervisor = _WorkerSupervisor(server_config, [listener])
+        supervisor = WorkerSupervisor(server_config, [listener])
         supervisor.run()
         if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
             return STARTUP_FAILURE
@@ -180,6 +177,17 @@ def _import_app(app: str) -> None:
     if not callable(application):
         type_name = type(application).__name__
         raise ImportFromStringError(f'--app "{app}" must be an ASGI application, got {type_name}.')
+
+
+def _exit_normally_on_sigterm() -> None:
+    """uvicorn raises SIGTERM again after a graceful shutdown, which would skip `atexit`."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+
+
+def _log_invalid_log_config(log_config: object, error: BaseException) -> None:
+    logging.config.dictConfig(build_default_log_config())
+    cause = " ".join(f"{error} {error.__cause__ or ''}".split())
+    logger.error("Cannot load --log-config %r: %s: %s", log_config, type(error).__name__, cause)
 
 
 def _log_load_failure(error: BaseException) -> None:
