@@ -2,7 +2,6 @@
 
 import json
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI
@@ -10,6 +9,7 @@ from fastapi.encoders import jsonable_encoder
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 
+from ..example_files import EXAMPLES_DIRECTORY
 from ..rules.notation.objects import coerce_integer
 from .api_keys import preload_api_keys
 from .auth import requires_api_key
@@ -17,14 +17,6 @@ from .descriptions import API_KEY_NOTICE
 from .problems import MEDIA_TYPE, describe_responses, make_unauthorized_error
 
 Json = dict[str, Any]
-
-_PACKAGE_DIRECTORY = Path(__file__).parents[1]
-_INSTALLED_EXAMPLES, _CHECKOUT_EXAMPLES = (
-    _PACKAGE_DIRECTORY / "examples",
-    _PACKAGE_DIRECTORY.parent / "openapi-examples",
-)
-EXAMPLES_DIRECTORY = _INSTALLED_EXAMPLES if _INSTALLED_EXAMPLES.is_dir() else _CHECKOUT_EXAMPLES
-
 
 # This only documents the scheme. `RefereeRoute` checks the key, before it reads the body.
 _KEY_SCHEME = HTTPBearer(

@@ -5,8 +5,8 @@ import json
 
 import httpx
 
+from card_referee.example_files import EXAMPLES_DIRECTORY
 from card_referee.main import app
-from card_referee.web.openapi import EXAMPLES_DIRECTORY
 
 RANK_ONLY_PATH, SUITED_PATH = "/v1/compare/rank-only", "/v1/compare/suited"
 FULL_HOUSE_PATH, SHOWDOWN_PATH, ODDS_PATH = "/v1/full-house", "/v1/showdown", "/v1/odds"
