@@ -47,9 +47,8 @@ def test_python_examples_print_documented_output(page):
 
 def test_example_extraction_finds_every_example():
     assert len(SHELL_EXAMPLES) == ALL_DOCS_TEXT.count("\n$ ") > 3
-    # The tests below execute the Python blocks of games.md and deployment.md, and
-    # tests/cli/test_grading_recipe.py that of cli.md.
-    assert ALL_DOCS_TEXT.count("```python") == 4
+    # The tests below execute the Python blocks of games.md and deployment.md.
+    assert ALL_DOCS_TEXT.count("```python") == 3
 
 
 def test_new_game_example_registers_game():

@@ -2,7 +2,9 @@
 
 import argparse
 import errno
+import math
 import sys
+from contextlib import suppress
 from typing import get_args
 
 from .. import __version__
@@ -47,16 +49,26 @@ most max, or "error" for invalid input.
 """,
     ),
 }
+_GRADE_EXAMPLE = """\
+grade runs a solution once for each case, with that case on its standard input.
+The exit status is 0 if every case passes, 1 if one fails, and 2 if the command
+cannot be started. It is not a sandbox, so grade only programs that you trust.
+  $ card-referee grade suited -- python3 solution.py
+"""
+_DEFAULT_TIE_BREAK: TieBreak = "ranks_first"
 _BROKEN_PIPE_ERRNOS = errno.EPIPE, errno.EINVAL  # Windows reports EINVAL.
 
 
 def main() -> int:
     """Run the command in `sys.argv`, and return the exit status."""
-    options = _build_parser().parse_args()
+    parser = _build_parser()
+    options = parser.parse_args()
     if options.command == "serve":
         return run_serve(options)
+    if options.command == "grade" and options.tie_break and options.exercise != "suited":
+        parser.error("--tie-break applies only to the suited exercise")
     try:
-        return _run_line_command(options)
+        return _run_grade(options) if options.command == "grade" else _run_line_command(options)
     except KeyboardInterrupt:
         return 130
     except InputEncodingError as error:
@@ -68,6 +80,13 @@ def main() -> int:
         message = f"{error.filename!r}: {error.strerror}" if error.filename else str(error)
     print_error(f"card-referee: {message}")
     return 1
+
+
+def _run_grade(options: argparse.Namespace) -> int:
+    from .grading.command import run_grade  # The other commands start faster without it.
+
+    tie_break = options.tie_break or _DEFAULT_TIE_BREAK
+    return run_grade(options.exercise, options.solution, tie_break, options.timeout)
 
 
 def _run_line_command(options: argparse.Namespace) -> int:
@@ -85,7 +104,7 @@ def _build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="card-referee",
         description="Evaluate card hands, as an HTTP service or from the command line.",
-        epilog="\n".join(example for _, example in _HELP_BY_COMMAND.values()),
+        epilog="\n".join([*(example for _, example in _HELP_BY_COMMAND.values()), _GRADE_EXAMPLE]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         suggest_on_error=True,
     )
@@ -113,14 +132,7 @@ def _build_parser() -> argparse.ArgumentParser:
                 " solution prints",
             )
         if command == "suited":
-            subparser.add_argument(
-                "--tie-break",
-                type=lambda text: text.replace("-", "_"),
-                choices=get_args(TieBreak),
-                default="ranks_first",
-                help="ranks_first (default) compares all three ranks and then the suits;"
-                " card_by_card compares the rank and the suit of each card in order",
-            )
+            _add_tie_break_option(subparser, _DEFAULT_TIE_BREAK)
         explain_help = "after each result, print a # line with the input line number and the reason"
         subparser.add_argument("--explain", action="store_true", help=explain_help)
         subparser.add_argument(
@@ -129,7 +141,52 @@ def _build_parser() -> argparse.ArgumentParser:
             default="en",
             help=f"the language of --explain: {' or '.join(LANGUAGES)} (default: en)",
         )
+    _add_grade_options(
+        subparsers.add_parser(
+            "grade",
+            help="check a solution to one of the three exercises",
+            usage="%(prog)s EXERCISE [options] -- COMMAND [ARGUMENT ...]",
+            epilog=_GRADE_EXAMPLE,
+            formatter_class=parser.formatter_class,
+            suggest_on_error=True,
+        )
+    )
     return parser
+
+
+def _add_grade_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "exercise", choices=_HELP_BY_COMMAND, metavar="EXERCISE", help="%(choices)s"
+    )
+    parser.add_argument(
+        "solution", nargs="+", metavar="COMMAND", help="the solution's program and its arguments"
+    )
+    _add_tie_break_option(parser, None)
+    parser.add_argument(
+        "--timeout",
+        type=_parse_timeout,
+        default=10,
+        metavar="SECONDS",
+        help="the time limit for one case (default: 10)",
+    )
+
+
+def _add_tie_break_option(parser: argparse.ArgumentParser, default: TieBreak | None) -> None:
+    parser.add_argument(
+        "--tie-break",
+        type=lambda text: text.replace("-", "_"),
+        choices=get_args(TieBreak),
+        default=default,
+        help="ranks_first (default) compares all three ranks and then the suits;"
+        " card_by_card compares the rank and the suit of each card in order",
+    )
+
+
+def _parse_timeout(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < (seconds := float(text)) < math.inf:
+            return seconds
+    raise argparse.ArgumentTypeError(f"expected a positive number of seconds, got {text!r}")
 
 
 def _parse_language(tag: str) -> str:

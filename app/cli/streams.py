@@ -27,15 +27,20 @@ class _FlushingReader(io.BufferedIOBase):
         return self._source.read1(size)
 
 
-@contextmanager
-def open_input(path: str) -> Iterator[TextIO]:
-    """Open `path`, or standard input for "-", as UTF-8 text. Flush standard output on exit."""
+def configure_output() -> None:
+    """Make standard output UTF-8, and both output streams blocking."""
     if not sys.stdout:
         raise OSError("standard output is closed")
     cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", write_through=False)
     _set_blocking(sys.stdout)
     if sys.stderr:
         _set_blocking(sys.stderr)
+
+
+@contextmanager
+def open_input(path: str) -> Iterator[TextIO]:
+    """Open `path`, or standard input for "-", as UTF-8 text. Flush standard output on exit."""
+    configure_output()
     with _open_binary(path) as source:
         try:
             yield io.TextIOWrapper(_FlushingReader(source), "utf-8-sig", "surrogateescape")

@@ -1,12 +1,10 @@
-"""Runs the documented grading recipes on correct and faulty solutions."""
+"""Runs the documented script for every rank-only pair on a correct and a faulty solution."""
 
 import os
 import subprocess
-import sys
 
 import pytest
 
-from tests.cli.solutions import BUGS, SOLUTIONS
 from tests.utils.docs import extract_code_blocks
 from tests.utils.server import BIN_DIRECTORY
 
@@ -62,33 +60,3 @@ def test_grading_recipe_catches_rare_bug(grade_solution):
     ranks = [*map(str, range(2, 11)), *"JQKA"]
     assert actual == [f"> {rank * 3} {rank * 3}\t0" for rank in ranks]
     assert process.returncode == 1
-
-
-def run_grade_script(directory, exercise, source, *options):
-    (directory / "grade.py").write_text(*extract_code_blocks("cli", "python"))
-    (directory / "solution.py").write_text(source)
-    solution_command = f"{sys.executable} -I -S solution.py"  # The flags halve the startup time.
-    command = [sys.executable, "grade.py", exercise, solution_command, *options]
-    return subprocess.run(command, cwd=directory, env=ENV, capture_output=True, text=True)
-
-
-@pytest.mark.parametrize("exercise", SOLUTIONS)
-def test_grade_script_passes_correct_solution(tmp_path, exercise):
-    process = run_grade_script(tmp_path, exercise, SOLUTIONS[exercise])
-    assert (process.stdout, process.stderr, process.returncode) == ("", "", 0)
-
-
-@pytest.mark.parametrize(("exercise", "name"), [(key, name) for key in BUGS for name in BUGS[key]])
-def test_grade_script_catches_faulty_solution(tmp_path, exercise, name):
-    correct_code, incorrect_code = BUGS[exercise][name]
-    assert SOLUTIONS[exercise].count(correct_code) == 1
-    source = SOLUTIONS[exercise].replace(correct_code, incorrect_code)
-    process = run_grade_script(tmp_path, exercise, source)
-    assert (process.stderr, process.returncode) == ("The solution is incorrect.\n", 1)
-    assert 1 <= process.stdout.count("Expected:") <= 5
-    assert "Actual:\n\n" not in process.stdout  # The bug is a wrong result, not a crash.
-
-
-def test_grade_script_passes_options_to_referee(tmp_path):
-    process = run_grade_script(tmp_path, "suited", SOLUTIONS["suited"], "--tie-break=card_by_card")
-    assert process.stdout.count("Expected:") == 5

@@ -26,7 +26,8 @@ def run_until_exit(monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("command", "expected_terms"),
     [
-        ("", ["usage: card-referee", "serve", "rank-only", "suited", "full-house"]),
+        ("", ["usage: card-referee", "serve", "rank-only", "suited", "full-house", "grade"]),
+        ("grade", ["rank-only, suited, full-house", "--tie-break", "--timeout", "not a sandbox"]),
         ("rank-only", ["standard input", "--explain", "--lang", "--strict", "en or zh", "$ echo"]),
         (
             "suited",
@@ -50,6 +51,13 @@ def test_help_lists_commands_options_and_example(run_until_exit, command, expect
         ("rank-only --tie-break=card_by_card", "unrecognized"),
         ("full-house --strict", "unrecognized"),
         ("full-house --lang=fr", "'fr'"),
+        ("grade suited", "required: COMMAND"),
+        ("grade suted -- true", "maybe you meant 'suited'"),
+        ("grade full-house --tie-break=ranks_first -- true", "only to the suited exercise"),
+        *(
+            (f"grade suited --timeout={text} -- true", f"positive number of seconds, got '{text}'")
+            for text in ("0", "-1", "nan", "inf", "2s")
+        ),
     ],
 )
 def test_cli_rejects_invalid_command_line(run_until_exit, command_line, expected_message):
