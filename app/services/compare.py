@@ -39,7 +39,8 @@ class JudgedHand(TypedDict):
 
 
 def _serialize_hand(hand: EvaluatedHand) -> JudgedHand:
-    return {"cards": [card.name for card in hand.plays_as], "category": hand.entry.category}
+    high, middle, low = hand.plays_as
+    return {"cards": [high.name, middle.name, low.name], "category": hand.entry.category}
 
 
 class RankOnlyRequest(RequestModel):
