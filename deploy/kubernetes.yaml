@@ -18,6 +18,7 @@ spec:
         - name: card-referee
           image: card-referee:6.0.0  # Replace this with the image's name in your registry.
           env:
+            - {name: CARD_REFEREE_LOG_FORMAT, value: json}
             # kubectl create secret generic card-referee --from-literal=api-keys="$KEY"
             # Pods do not start without that Secret. To disable authentication, remove this entry.
             - name: CARD_REFEREE_API_KEYS

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 
 from ..web import config
+from .streams import print_error
 
 _LOG_LEVELS = ("critical", "error", "warning", "info", "debug")
 _BOOLEAN_VALUES = {"true": True, "1": True, "on": True, "false": False, "0": False, "off": False}
@@ -14,6 +15,12 @@ def run_serve(options: argparse.Namespace) -> int:
     # The import is local so that the other commands do not load the web stack.
     from ..web.server import serve
 
+    if options.log_format == "json" and options.log_config:
+        print_error(
+            "card-referee serve: error: --log-format json conflicts with --log-config. Remove one"
+            " of them, or its environment variable."
+        )
+        return 2
     config.export_cors_origins(options.cors_origins)
     return serve(
         app=options.app or None,
@@ -22,6 +29,7 @@ def run_serve(options: argparse.Namespace) -> int:
         workers=options.workers,
         keep_alive_timeout=options.keep_alive_timeout,
         log_level=options.log_level,
+        log_format=options.log_format,
         log_config=options.log_config,
         access_log=_BOOLEAN_VALUES[options.access_log],
     )
@@ -68,6 +76,9 @@ def add_serve_options(parser: argparse.ArgumentParser) -> None:
         _make_choice_parser(*_LOG_LEVELS),
         f"minimum level of log messages: {', '.join(_LOG_LEVELS)}",
         default_text="the level in --log-config, or info",
+    )
+    add_option(
+        "log-format", "text", _make_choice_parser("text", "json"), "log format: text or json"
     )
     add_option(
         "log-config",

@@ -15,6 +15,8 @@ MEMORY_BUDGET_BYTES: int = 192 * 2**20  # For all larger bodies of one worker, o
 
 # The fast path waits this long for a body that is sent separately from its headers.
 FAST_PATH_BODY_WAIT_SECONDS: float = 0.02
+MAX_CACHED_HEAD_COUNT: int = 256  # The fast path caches the request lines and headers it parses.
+MAX_CACHED_HEAD_BYTES: int = 4 * 2**10
 
 # Batches.
 MAX_BATCH_ITEM_COUNT: int = 10_000
@@ -110,7 +112,3 @@ def export_cors_origins(origins: str) -> None:
 def read_cors_origins() -> list[str]:
     origins = (read_option("cors-origins") or "").replace(",", " ").split()
     return [origin.rstrip("/").lower() for origin in origins]
-
-
-def is_telemetry_enabled() -> bool:
-    return os.environ.get("FASTAPI_OTEL_AUTO_CONFIGURE", "").lower() == "true"

@@ -1,12 +1,10 @@
-"""Detects telemetry and monitoring agents, which must see every request."""
+"""Detects OpenTelemetry providers, and monitoring agents that must see every request."""
 
 from types import FunctionType
 
 from fastapi import FastAPI, routing
 from opentelemetry import metrics, trace
 from starlette.applications import Starlette
-
-from . import config
 
 _FRAMEWORK_PACKAGES = ("fastapi.", "starlette.")
 _APPLICATION_METHODS = ("__init__", "__call__", "build_middleware_stack")
@@ -21,8 +19,9 @@ _ROUTING_FUNCTIONS = (
 
 def find_instrumentation(app: FastAPI) -> str | None:
     """Return a clause that says what observes the requests of `app`, or `None` if nothing does."""
-    if config.is_telemetry_enabled() or _has_global_provider():
-        return "telemetry is enabled"
+    # A logger provider is not checked, because FastAPI logs only requests that fail.
+    if _is_active(trace.get_tracer_provider()):
+        return "tracing is enabled"
     for owner, names in (
         (type(app), _APPLICATION_METHODS),
         (Starlette, _APPLICATION_METHODS),
@@ -36,12 +35,14 @@ def find_instrumentation(app: FastAPI) -> str | None:
     return None
 
 
-def _has_global_provider() -> bool:
-    """A logger provider is not checked, because FastAPI logs only requests that fail."""
+def are_metrics_enabled() -> bool:
+    return _is_active(metrics.get_meter_provider())
+
+
+def _is_active(provider: object) -> bool:
     # OpenTelemetry has no function for this. These modules define its inactive providers.
     inactive_modules = "opentelemetry.trace", "opentelemetry.metrics._internal"
-    providers = trace.get_tracer_provider(), metrics.get_meter_provider()
-    return any(type(provider).__module__ not in inactive_modules for provider in providers)
+    return type(provider).__module__ not in inactive_modules
 
 
 def _is_framework_function(function: object) -> bool:

@@ -14,6 +14,7 @@ from typing import Any, override
 import uvicorn
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.importer import ImportFromStringError, import_from_string
+from uvicorn.lifespan.on import LifespanOn
 
 from . import config
 from .api_keys import (
@@ -25,9 +26,11 @@ from .api_keys import (
     validate_final_keys,
 )
 from .fast_path import FastPath, FastPathProtocol
-from .instrumentation import find_instrumentation
+from .instrumentation import are_metrics_enabled, find_instrumentation
+from .json_log import build_json_log_config, capture_interpreter_messages
 from .log_config import adjust_loggers, build_default_log_config, keep_logger_enabled, logger
 from .protocol import Protocol
+from .request_metrics import find_duration_histogram
 from .supervisor import WorkerSupervisor
 
 _DEFAULT_APP = "card_referee.main:app"
@@ -44,8 +47,8 @@ _MACOS_OPEN_FILE_LIMIT = 10_240  # macOS rejects its infinite hard limit as a so
 
 
 class _WorkerConfig(uvicorn.Config):
-    def __init__(self, user_app: str | None, **options: Any) -> None:  # noqa: ANN401
-        self._parent_id = os.getpid()
+    def __init__(self, user_app: str | None, log_format: str, **options: Any) -> None:  # noqa: ANN401
+        self._parent_id, self._log_format = os.getpid(), log_format
         super().__init__(user_app or _DEFAULT_APP, **options)
         self._has_user_app = bool(user_app)
         self.shutdown_grace_seconds = config.SHUTDOWN_GRACE_SECONDS  # `Protocol` reads this.
@@ -61,6 +64,8 @@ class _WorkerConfig(uvicorn.Config):
             _log_invalid_log_config(self.log_config, error)
             sys.exit(STARTUP_FAILURE if is_worker else _CONFIG_FAILURE)
         adjust_loggers()
+        if self._log_format == "json":
+            capture_interpreter_messages()
         if is_worker:  # uvicorn has no other hook before a worker's server starts.
             _exit_normally_on_sigterm()
 
@@ -71,24 +76,46 @@ class _WorkerConfig(uvicorn.Config):
             with keep_logger_enabled():
                 super().load()
             load_process_keys()  # The application may have set other keys.
-            self._configure_fast_path()
+            if not self._has_user_app:  # Only a user's application can still set keys.
+                get_api_keys(self.load_app())
         except (Exception, SystemExit) as error:
             _log_load_failure(error)
             # With any other exit status, the supervisor would restart the worker indefinitely.
             sys.exit(STARTUP_FAILURE)
+        self.lifespan_class = _Lifespan
         gc.freeze()  # Otherwise each full collection blocks the event loop to scan every module.
         # By default, the event loop waits 5 ms for the GIL after every system call while a thread
         # calculates odds.
         sys.setswitchinterval(0.0005)
 
-    def _configure_fast_path(self) -> None:
-        app = self.load_app()
-        if cause := "--app is set" if self._has_user_app else find_instrumentation(app):
+    async def configure_fast_path(self) -> None:
+        app, histogram = self.load_app(), None
+        cause = "--app is set" if self._has_user_app else find_instrumentation(app)
+        if (
+            not cause
+            and are_metrics_enabled()
+            and not (histogram := await find_duration_histogram())
+        ):
+            cause = "it cannot reproduce the metrics of this FastAPI version or configuration"
+        if cause:
             logger.info("The fast path is off, because %s.", cause)
             return
-        fast_path = FastPath(get_api_keys(app), has_cors=bool(config.read_cors_origins()))
+        fast_path = FastPath(
+            get_api_keys(app), histogram, has_cors=bool(config.read_cors_origins())
+        )
         self.http_protocol_class = partial(FastPathProtocol, fast_path)  # type: ignore[assignment]
         logger.info("The fast path is on.")
+
+
+class _Lifespan(LifespanOn):
+    config: _WorkerConfig
+
+    @override
+    async def startup(self) -> None:
+        """FastAPI installs its telemetry providers at startup, which precedes any connection."""
+        await super().startup()
+        if not self.should_exit:
+            await self.config.configure_fast_path()
 
 
 def serve(
@@ -99,6 +126,7 @@ def serve(
     workers: int,
     keep_alive_timeout: int,
     log_level: str | None,
+    log_format: str,
     log_config: str | None,
     access_log: bool,
 ) -> int:
@@ -112,10 +140,14 @@ def serve(
     # This configures logging, so it precedes the import of `app`, which may reconfigure it.
     server_config = _WorkerConfig(
         app,
+        log_format,
         workers=workers,
         http=Protocol,
         ws="auto" if app else "none",
-        log_config=log_config or build_default_log_config(),
+        log_config=log_config
+        or (
+            build_json_log_config(log_level) if log_format == "json" else build_default_log_config()
+        ),
         log_level=log_level,
         access_log=access_log,
         # In the default application, only the access log uses the client's address.

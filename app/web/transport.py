@@ -38,8 +38,9 @@ class CoalescingTransport:
         if len(self._buffer) > config.MAX_COALESCED_BYTES:
             self.flush()
 
-    def flush(self) -> None:
-        data, self._buffer = self._buffer, b""
+    def flush(self, more_data: bytes = b"") -> None:
+        """Send the buffered output, followed by `more_data`."""
+        data, self._buffer = self._buffer + more_data, b""
         if data and not self.is_closing():
             self._raw_transport.write(data)
             self._bytes_written += len(data)

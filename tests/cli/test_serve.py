@@ -20,6 +20,7 @@ DEFAULT_SETTINGS = {
     "workers": 1,
     "keep_alive_timeout": 75,
     "log_level": None,
+    "log_format": "text",
     "log_config": None,
     "access_log": False,
 }
@@ -49,6 +50,7 @@ def run_serve(monkeypatch):
         *(("--keep-alive-timeout", str(seconds), seconds) for seconds in (1, 86_400)),
         ("--log-config", "logging.json", "logging.json"),
         ("--log-level", "DEBUG", "debug"),
+        ("--log-format", "JSON", "json"),
         *(("--access-log", raw_value, True) for raw_value in ("on", "1", "True")),
         *(("--access-log", raw_value, False) for raw_value in ("OFF", "0", "false")),
     ],
@@ -83,6 +85,13 @@ def test_serve_rejects_invalid_option_value(run_serve, capsys, argument, expecte
         run_serve(argument)
     assert exit_info.value.code == 2
     assert expected_message in capsys.readouterr().err
+
+
+def test_serve_rejects_json_log_format_with_log_config(run_serve, monkeypatch, capsys):
+    monkeypatch.setenv("CARD_REFEREE_LOG_FORMAT", "json")
+    assert run_serve("--log-config=log.ini") == 2
+    assert "--log-format json conflicts with --log-config" in capsys.readouterr().err
+    assert run_serve("--log-config=log.ini", "--log-format=text")["log_config"] == "log.ini"
 
 
 def test_serve_help_names_every_flag_and_variable(run_serve, capsys):

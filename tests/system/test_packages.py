@@ -53,6 +53,9 @@ def test_install_preserves_existing_app_package(source, tmp_path):
     run_command(pip, "install", "-q", package)
     with run_server(tmp_path / "venv/bin/card-referee", "serve", cwd=tmp_path) as server:
         assert_serves_examples_and_docs(server.url)
+    grade_command = [tmp_path / "venv/bin/card-referee", "grade", "rank-only", "--", "true"]
+    report = subprocess.run(grade_command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert report.startswith("Failed: an example of the exercise")
     script = (
         "import app.main, card_referee; print(app.main.app, card_referee.full_house([])['sum'])"
     )
@@ -108,6 +111,7 @@ def test_image_serves_as_non_root_user_and_exits_on_sigterm(buildah):
         "chroot",
         "--env",
         f"PORT={port}",
+        *("--env", "CARD_REFEREE_LOG_FORMAT=json", "--env", "CARD_REFEREE_ACCESS_LOG=on"),
         container,
         "--",
     ]
@@ -120,6 +124,8 @@ def test_image_serves_as_non_root_user_and_exits_on_sigterm(buildah):
         run_command(*health_check)
         os.kill(find_deepest_descendant(server.process.pid), signal.SIGTERM)
         assert server.process.wait(10) == 0
+        statuses = {json.loads(line).get("status") for line in server.log.splitlines()}
+        assert statuses >= {None, 200, 422}
 
 
 def find_deepest_descendant(pid):

@@ -22,12 +22,13 @@ from starlette.applications import Starlette
 from card_referee.main import create_app
 from card_referee.web import routes
 from card_referee.web.auth import ApiKeyMiddleware
-from card_referee.web.fast_path import SERVICES
 from card_referee.web.instrumentation import find_instrumentation
+from card_referee.web.request_queue import SERVICES
 from card_referee.web.route_class import RefereeRoute
 from tests.utils.client import (
     EXAMPLES,
     RANK_ONLY_BODY,
+    RANK_ONLY_PATH,
     SHOWDOWN_PATH,
     VALID_REQUESTS,
     build_raw_request,
@@ -181,6 +182,32 @@ def test_fast_path_handles_each_endpoint_with_common_options():
         assert ROUTED_MARKER not in server.log
 
 
+def test_cached_head_affects_neither_key_check_nor_body_nor_access_log():
+    def send_request(key, query, address, body):
+        headers = f"Authorization: Bearer {key}", f"X-Forwarded-For: {address}"
+        connection.sendall(build_raw_request(body, *headers, path=f"{RANK_ONLY_PATH}?{query}"))
+        status, result = read_response(connection)
+        return status, result.get("code")
+
+    other_body = RANK_ONLY_BODY.replace(b"KQ3", b"2Q3")
+    with (
+        run_observed_server("--access-log", env={"CARD_REFEREE_API_KEYS": "k1"}) as server,
+        server.connect() as connection,
+    ):
+        assert send_request("k1", "a", "192.0.2.1", RANK_ONLY_BODY) == (200, 1)
+        assert send_request("k1", "a", "192.0.2.1", other_body) == (200, -1)
+        assert send_request("k1", "b", "192.0.2.2", other_body) == (200, -1)
+        assert send_request("k2", "a", "192.0.2.1", RANK_ONLY_BODY) == (401, None)
+        expected = [("192.0.2.1:0", "a")] * 2 + [("192.0.2.2:0", "b"), ("192.0.2.1:0", "a")]
+        for _ in range(2):  # These requests have identical heads, but different clients.
+            with server.connect() as other_connection:
+                other_connection.sendall(build_raw_request(other_body, KEY_HEADER))
+                assert read_response(other_connection)[0] == 200
+                expected.append((f"127.0.0.1:{other_connection.getsockname()[1]}", ""))
+        assert re.findall(r'(\S+) - "POST [^ ?]+\??(\w?)', server.log) == expected
+        assert server.log.count(ROUTED_MARKER) == 1
+
+
 def test_fast_path_leaves_100_continue_and_invalid_target_to_application(server):
     with server.connect() as connection:
         connection.sendall(build_raw_request(RANK_ONLY_BODY, "Expect: 100-continue"))
@@ -209,7 +236,7 @@ fast_path.FastPathProtocol.data_received = report_read
 HOLD_QUEUE_SETUP = """
 config.LAME_DUCK_SECONDS = 0
 def process_on_demand(queue, call=fast_path.RequestQueue._process_requests):
-    if any(b"last" in body for body in queue.bodies.values()):
+    if any(b"last" in request.value for request in queue._requests):
         call(queue)
     else:
         asyncio.get_running_loop().call_later(0.01, queue._process_requests)
@@ -285,11 +312,6 @@ def test_shutdown_completes_queued_request_and_request_that_awaits_its_body():
         assert "Traceback" not in server.log
 
 
-METER_PROVIDER_SOURCE = """
-from opentelemetry import metrics
-from opentelemetry.sdk.metrics import MeterProvider
-metrics.set_meter_provider(MeterProvider())
-"""
 TRACER_PROVIDER_SOURCE = """
 from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
@@ -298,17 +320,15 @@ trace.set_tracer_provider(TracerProvider())
 
 
 @pytest.mark.parametrize(
-    ("arguments", "env", "setup", "expected_cause"),
+    ("arguments", "setup", "expected_cause"),
     [
-        ([WITHOUT_FAST_PATH], {}, "", "--app is set"),
-        ([], {"FASTAPI_OTEL_AUTO_CONFIGURE": "true"}, "", "telemetry is enabled"),
-        ([], {}, TRACER_PROVIDER_SOURCE, "telemetry is enabled"),
-        ([], {}, METER_PROVIDER_SOURCE, "telemetry is enabled"),
+        ([WITHOUT_FAST_PATH], "", "--app is set"),
+        ([], TRACER_PROVIDER_SOURCE, "tracing is enabled"),
     ],
-    ids=["--app", "variable", "tracer provider", "meter provider"],
+    ids=["--app", "tracer provider"],
 )
-def test_serve_logs_why_fast_path_is_off(arguments, env, setup, expected_cause):
-    with run_observed_server(*arguments, setup=setup, env=env) as server:
+def test_serve_logs_why_fast_path_is_off(arguments, setup, expected_cause):
+    with run_observed_server(*arguments, setup=setup) as server:
         assert send_raw_request(server, build_raw_request())[0] == 200
         assert ROUTED_MARKER in server.log
         assert f"The fast path is off, because {expected_cause}.\n" in server.log

@@ -2,12 +2,14 @@
 
 import json
 import subprocess
+from datetime import datetime
+from operator import itemgetter
 
+import httpx
 import pytest
 import yaml
 
-from tests.utils.client import build_raw_request
-from tests.utils.docs import extract_code_blocks
+from tests.utils.client import RANK_ONLY_PATH, build_raw_request
 from tests.utils.server import COMMAND, TIMESTAMP, run_server, wait_until
 from tests.web.sockets import send_raw_request
 
@@ -49,11 +51,54 @@ def collect_log_lines(directory, *arguments, workers=1):
         return server.log.splitlines()
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_serve_writes_json_log_with_documented_config(tmp_path, workers):
-    (tmp_path / "logging.json").write_text(*extract_code_blocks("deployment", "json"))
-    lines = collect_log_lines(tmp_path, "--log-config=logging.json", workers=workers)
-    assert {json.loads(line)["levelname"] for line in lines} == {"INFO", "WARNING"}
+def test_json_log_has_only_json_lines_from_parent_and_workers(tmp_path):
+    lines = collect_log_lines(tmp_path, "--log-format=json", workers=2)
+    records = [json.loads(line) for line in lines]
+    common_fields = {"time", "level", "logger", "message"}
+    for record in records:
+        assert datetime.fromisoformat(record["time"]).tzinfo
+        is_access = record["logger"] == "uvicorn.access"
+        access_fields = {"client", "method", "path", "status"} if is_access else set()
+        assert record.keys() == common_fields | access_fields
+    assert {record["level"] for record in records} == {"INFO", "WARNING"}
+    (record,) = [record for record in records if record.get("method") == "POST"]
+    assert (record["client"], record["path"], record["status"]) == (
+        "127.0.0.1",
+        RANK_ONLY_PATH,
+        200,
+    )
+
+
+def test_json_log_keeps_text_inside_its_fields_and_streams(tmp_path):
+    (tmp_path / "user_app.py").write_text(r"""
+import logging, threading, warnings
+from card_referee.main import app
+logging.basicConfig()
+logging.getLogger("library").info("two\nlines \udcff", extra={"count": 2**70})
+warnings.warn("A warning.")
+threading.Thread(target=lambda: 1 / 0).start()
+app.get("/fail")(lambda: [].pop())
+""")
+    script = f"exec {COMMAND} serve --log-format=json --access-log --app=user_app:app > access.log"
+    with run_server("sh", "-c", script, cwd=tmp_path) as server:
+        # The HTTP parser rejects an unencoded quote or ASCII control character in a path.
+        head = b"GET /a\\%22%0A\x85?b=\\ HTTP/1.1\r\nHost: a\r\nX-Forwarded-For: "
+        for address in (b"[2001:db8::1]:5", b'"\t\x85\x9b'):
+            assert send_raw_request(server, head + address + b"\r\n\r\n")[0] == 404
+        assert httpx.get(f"{server.url}/fail").status_code == 500
+        wait_until(lambda: "IndexError" in server.log)
+        records = [json.loads(line) for line in server.log.splitlines()]
+    assert "uvicorn.access" not in [record["logger"] for record in records]
+    assert records[0].items() >= {("message", "two\nlines \udcff"), ("count", 2**70)}
+    assert "A warning." in records[1]["message"]
+    exceptions = [
+        record["exception"].splitlines()[-1] for record in records if "exception" in record
+    ]
+    assert [text.partition(":")[0] for text in exceptions] == ["ZeroDivisionError", "IndexError"]
+    access_lines = (tmp_path / "access.log").read_text("ascii").splitlines()[-3:-1]
+    assert [itemgetter("client", "path", "status")(json.loads(line)) for line in access_lines] == [
+        (client, "/a\\%22%0A\x85?b=\\", 404) for client in ("2001:db8::1", '"\t\x85\x9b')
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,19 +4,15 @@ import os
 import resource
 import socket
 import subprocess
-import threading
 import time
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
 import pytest
-from opentelemetry.proto.collector.metrics.v1.metrics_service_pb2 import ExportMetricsServiceRequest
-from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from card_referee.web.server import _create_listener, _format_url, _raise_open_file_limit
-from tests.utils.client import RANK_ONLY_BODY, RANK_ONLY_PATH, SHOWDOWN_PATH, build_raw_request
+from tests.utils.client import RANK_ONLY_BODY, RANK_ONLY_PATH, build_raw_request
 from tests.utils.server import (
     BIN_DIRECTORY,
     COMMAND,
@@ -195,56 +191,6 @@ def test_app_runs_under_stock_uvicorn():
     ) as server:
         raw_request = build_raw_request(RANK_ONLY_BODY, "Connection: Upgrade", "Upgrade: h2c")
         assert send_raw_request(server, raw_request)[0] == 200
-
-
-@pytest.mark.parametrize("enabled", [True, False])
-def test_telemetry_exports_route_and_status_only_when_enabled(enabled):
-    payloads_by_path = {}
-
-    class Collector(BaseHTTPRequestHandler):
-        def do_POST(self):
-            data = self.rfile.read(int(self.headers["content-length"]))
-            payloads_by_path[self.path] = payloads_by_path.get(self.path, b"") + data
-            self.send_response(200)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Collector) as collector:
-        threading.Thread(target=collector.serve_forever, args=[0.01], daemon=True).start()
-        env = {"OTEL_EXPORTER_OTLP_ENDPOINT": f"http://127.0.0.1:{collector.server_port}"}
-        with run_server(
-            env=env | ({"FASTAPI_OTEL_AUTO_CONFIGURE": "true"} if enabled else {})
-        ) as server:
-            send_raw_request(server, build_raw_request())
-            send_raw_request(server, build_raw_request(b"{}", path=f"{SHOWDOWN_PATH}/batch"))
-        collector.shutdown()
-    if not enabled:
-        assert not payloads_by_path
-        return
-
-    resource_spans = ExportTraceServiceRequest.FromString(
-        payloads_by_path["/v1/traces"]
-    ).resource_spans
-    resource_metrics = ExportMetricsServiceRequest.FromString(
-        payloads_by_path["/v1/metrics"]
-    ).resource_metrics
-    spans = [
-        span for entry in resource_spans for scope in entry.scope_spans for span in scope.spans
-    ]
-    metrics = [
-        metric
-        for entry in resource_metrics
-        for scope in entry.scope_metrics
-        for metric in scope.metrics
-    ]
-    for records in (spans, [point for metric in metrics for point in metric.histogram.data_points]):
-        actual = set()
-        for record in records:
-            attributes = {
-                attribute.key: attribute.value.string_value or attribute.value.int_value
-                for attribute in record.attributes
-            }
-            actual.add((attributes.get("http.route"), attributes.get("http.response.status_code")))
-        assert actual >= {(RANK_ONLY_PATH, 200), (f"{SHOWDOWN_PATH}/batch", 422)}
 
 
 FAILING_APP_SOURCES = {
