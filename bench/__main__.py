@@ -10,7 +10,7 @@ from bench.measure import LOAD_CORE
 from bench.sections.arrays import benchmark_arrays
 from bench.sections.batches import benchmark_batches
 from bench.sections.cli import benchmark_cli
-from bench.sections.deployments import benchmark_deployments
+from bench.sections.deployments import benchmark_deployments, benchmark_monitoring
 from bench.sections.library import benchmark_library
 from bench.sections.odds import benchmark_odds
 from bench.sections.requests import benchmark_requests
@@ -20,6 +20,7 @@ from tests.utils.server import run_server
 
 SECTIONS = {
     "requests": benchmark_requests,
+    "monitoring": benchmark_monitoring,
     "deployments": benchmark_deployments,
     "python": benchmark_library,
     "showdowns": benchmark_showdowns,

@@ -47,7 +47,9 @@ def measure_request_seconds(server: Server, path: str, make_request: RequestFact
     return measure_url_seconds(server.url, path, make_request)
 
 
-def measure_url_seconds(base_url: str, path: str, make_request: RequestFactory) -> float:
+def measure_url_seconds(
+    base_url: str, path: str, make_request: RequestFactory, *, has_request_id: bool = False
+) -> float:
     """Return the seconds per request (the inverse of throughput) under wrk, on 32 connections."""
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as bodies_file:
         for _ in range(WRK_BODY_COUNT):
@@ -57,6 +59,7 @@ def measure_url_seconds(base_url: str, path: str, make_request: RequestFactory) 
         command = ["wrk", "-t1", "-c32", f"-d{WRK_DURATION_SECONDS}s", "-s", script]
         command += ["-H", f"Authorization: {AUTHORIZATION}"]
         command += [base_url + path, "--", bodies_file.name]
+        command += ["X-Request-Id"] if has_request_id else []
         output = subprocess.check_output(command, text=True)
     summary = json.loads(output.splitlines()[-1])
     if summary["error_count"]:

@@ -1,6 +1,28 @@
 // The Node.js baseline: Fastify, with request and response schemas, over teenpattisolver.
-const app = require("fastify")({bodyLimit: 2 * 2 ** 20});  // This is the service's limit.
+// The options --metrics and --access-log monitor it as the service is monitored.
+const fastify = require("fastify");
 const solver = require("teenpattisolver");
+
+const hasAccessLog = process.argv.includes("--access-log");
+const app = fastify({
+  bodyLimit: 2 * 2 ** 20,  // This is the service's limit.
+  // Fastify's own request log has two lines for each request, so a hook replaces it.
+  ...hasAccessLog &&
+    {logger: true, logController: new fastify.LogController({disableRequestLogging: true})},
+});
+if (hasAccessLog) {
+  app.addHook("onResponse", (request, reply, done) => {
+    const {ip: client, method, url: path} = request;
+    request.log.info({client, method, path, status: reply.statusCode}, "request completed");
+    done();
+  });
+}
+if (process.argv.includes("--metrics")) {
+  app.register(require("fastify-metrics"), {
+    defaultMetrics: {enabled: false},
+    routeMetrics: {enabled: {histogram: true, summary: false}, registeredRoutesOnly: false},
+  });
+}
 
 const stringSchema = {type: "string"};
 const integerSchema = {type: "integer"};

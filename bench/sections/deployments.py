@@ -1,4 +1,4 @@
-"""Measures suited comparisons through other clients and launchers, against Node.js."""
+"""Measures suited comparisons through other clients, launchers and monitoring, against Node.js."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -13,6 +13,7 @@ from bench.measure import (
 )
 from bench.servers import API_KEY_ENV, NODE_BASELINE_COMMAND, SERVE_COMMAND
 from tests.utils.client import SUITED_PATH
+from tests.utils.collector import run_collector
 from tests.utils.proxy import run_proxy
 from tests.utils.server import BIN_DIRECTORY, Server, reserve_port, run_server
 
@@ -22,14 +23,18 @@ measure_split = partial(measure_split_request_seconds, make_request=workloads.ma
 
 
 def compare_with_node[Target](
-    label: str, measure: Callable[[Target, str], float], target: Target, node_target: Target
+    label: str,
+    measure: Callable[[Target, str], float],
+    target: Target,
+    node_target: Target,
+    target_speedup: float | None = None,
 ) -> None:
     seconds = measure_interleaved(
         referee=partial(measure, target, SUITED_PATH),
         node=partial(measure, node_target, NODE_PATH),
     )
     label = f"Request: suited, {label}; Node.js baseline"
-    report.add_throughput(label, seconds["referee"], seconds["node"], None)
+    report.add_throughput(label, seconds["referee"], seconds["node"], target_speedup)
 
 
 def benchmark_deployments(_: Server) -> None:
@@ -58,3 +63,24 @@ def benchmark_deployments(_: Server) -> None:
             "uvicorn": start_server(*TASKSET_PREFIX, *uvicorn_command, f"--port={port}", port=port),
         }.items():
             compare_with_node(label, measure_url, server.url, node_server.url)
+
+
+def benchmark_monitoring(_: Server) -> None:
+    json_log_options = "--access-log", "--log-format=json"
+    with run_collector() as collector:
+        metrics_env = collector.env | {"OTEL_TRACES_EXPORTER": "none"}
+        for label, env, options, node_options, has_request_id, target_speedup in (
+            ("a different request id each time", {}, (), (), True, 1.65),
+            ("metrics", metrics_env, (), ["--metrics"], False, 1.5),
+            (
+                "metrics and a JSON access log",
+                *(metrics_env, json_log_options, ["--metrics", "--access-log"], False, 1.15),
+            ),
+            ("metrics and traces", collector.env, (), ["--metrics"], False, None),
+        ):
+            with (
+                run_server(*SERVE_COMMAND, *options, env=API_KEY_ENV | env) as server,
+                run_server(*NODE_BASELINE_COMMAND, *node_options) as node_server,
+            ):
+                measure = partial(measure_url, has_request_id=has_request_id)
+                compare_with_node(label, measure, server.url, node_server.url, target_speedup)

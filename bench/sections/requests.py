@@ -37,7 +37,7 @@ def benchmark_requests(server: Server) -> None:
         rows = {}
         for name in MAIN_ENDPOINT_NAMES:
             rows[f"{name}, with a key"] = RequestRow(
-                protected_server, ENDPOINTS[name], python_target=6.0, node_target=1.6
+                protected_server, ENDPOINTS[name], python_target=6.0, node_target=2.0
             )
         for name in MAIN_ENDPOINT_NAMES:
             rows[f"{name}, embedded"] = RequestRow(

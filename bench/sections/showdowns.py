@@ -29,8 +29,8 @@ def benchmark_showdowns(server: Server) -> None:
         run_server_with_api_key() as protected_server,
     ):
         for name, make_request, target in (
-            ("Two seats: classic", partial(workloads.make_classic_request, 2), 1.5),
-            ("Five seats: classic", partial(workloads.make_classic_request, 5), 1.5),
+            ("Two seats: classic", partial(workloads.make_classic_request, 2), 1.9),
+            ("Five seats: classic", partial(workloads.make_classic_request, 5), 1.9),
             ("Five seats: mixed variations", workloads.make_mixed_variation_request, 5.0),
         ):
             seconds = measure_interleaved(
