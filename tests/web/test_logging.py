@@ -81,8 +81,8 @@ app.get("/fail")(lambda: [].pop())
 """)
     script = f"exec {COMMAND} serve --log-format=json --access-log --app=user_app:app > access.log"
     with run_server("sh", "-c", script, cwd=tmp_path) as server:
-        # The HTTP parser rejects an unencoded quote or ASCII control character in a path.
-        head = b"GET /a\\%22%0A\x85?b=\\ HTTP/1.1\r\nHost: a\r\nX-Forwarded-For: "
+        # The HTTP parser rejects an unencoded quote or control character in a path.
+        head = b"GET /a\\%22%0A?b=\\ HTTP/1.1\r\nHost: a\r\nX-Forwarded-For: "
         for address in (b"[2001:db8::1]:5", b'"\t\x85\x9b'):
             assert send_raw_request(server, head + address + b"\r\n\r\n")[0] == 404
         assert httpx.get(f"{server.url}/fail").status_code == 500
@@ -97,7 +97,7 @@ app.get("/fail")(lambda: [].pop())
     assert [text.partition(":")[0] for text in exceptions] == ["ZeroDivisionError", "IndexError"]
     access_lines = (tmp_path / "access.log").read_text("ascii").splitlines()[-3:-1]
     assert [itemgetter("client", "path", "status")(json.loads(line)) for line in access_lines] == [
-        (client, "/a\\%22%0A\x85?b=\\", 404) for client in ("2001:db8::1", '"\t\x85\x9b')
+        (client, "/a\\%22%0A?b=\\", 404) for client in ("2001:db8::1", '"\t\x85\x9b')
     ]
 
 
