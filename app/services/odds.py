@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
+from math import ceil
 from typing import TYPE_CHECKING, Annotated, Literal, NotRequired, TypedDict
 
 from pydantic import Field, StrictBool, TypeAdapter, WithJsonSchema, with_config
@@ -140,7 +141,8 @@ class Outcomes(TypedDict):
     win_probability: float
     equity: Annotated[float, Field(description="The hand's average share of the pot.")]
     standard_error: Annotated[
-        float, Field(description="Standard error of `equity`. It is 0 only for exact odds.")
+        float,
+        Field(description="Standard error of `equity`, rounded up. It is 0 only for exact odds."),
     ]
 
 
@@ -201,6 +203,7 @@ def calculate_odds(request: OddsRequest, max_cost: int = MAX_COST) -> OddsAnswer
 
 
 def _serialize_summary(summary: engine.Summary) -> Outcomes:
+    scale = 10**_DECIMAL_PLACES
     return {
         "deals": summary.deal_count,
         "win": summary.win,
@@ -208,7 +211,7 @@ def _serialize_summary(summary: engine.Summary) -> Outcomes:
         "lose": summary.lose,
         "win_probability": round(summary.win / summary.deal_count, _DECIMAL_PLACES),
         "equity": round(summary.equity, _DECIMAL_PLACES),
-        "standard_error": round(summary.standard_error, _DECIMAL_PLACES),
+        "standard_error": ceil(summary.standard_error * scale) / scale,  # A sample's is never 0.
     }
 
 

@@ -76,7 +76,7 @@ def test_standard_error_covers_true_equity_in_most_rows(game, sample_count):
     assert covered_count >= 0.92 * len(rows)
 
 
-@pytest.mark.parametrize("sample_count", [1, 200_000])
+@pytest.mark.parametrize("sample_count", [1, 200_000, 5_000_000])
 def test_standard_error_is_positive_when_all_samples_win(sample_count):
     actual = referee.odds("teen_patti", "As Ah Ad", 3, samples=sample_count)
     assert actual["equity"] == 1
