@@ -32,7 +32,6 @@ class Protocol(ZttpProtocol):
     # With these in the instance's dictionary, CPython would exceed its limit of 30 inline
     # attributes, and every request would be slower.
     __slots__ = (
-        "_expects_continue",
         "_input",
         "_is_first_request",
         "_is_shutdown_grace_over",
@@ -125,8 +124,7 @@ class Protocol(ZttpProtocol):
 
     def _configure_keep_alive(self, request: zttp.Request) -> None:
         cycle = self.cycle
-        self._expects_continue = request.expect_continue
-        if self._expects_continue:
+        if request.expect_continue:
             # A client that is rejected before 100 Continue may or may not send the body, so the
             # connection must close unless the whole body arrives before the response starts.
             cycle.keep_alive = False
@@ -140,7 +138,7 @@ class Protocol(ZttpProtocol):
         if state is State.READING_BODY and not cycle.more_body:
             self._state, self._read_deadline = State.RESPONDING, math.inf
             cycle.scope[BODY_RECEIVED_KEY] = True  # type: ignore[literal-required]
-            if self._expects_continue and not cycle.response_started:
+            if not cycle.response_started:  # This undoes the effect of `Expect: 100-continue`.
                 cycle.keep_alive = time.monotonic() < self.deadline
         elif state is State.READING_BODY:
             # A route's own body timeout must expire first, so that its 408 passes through the

@@ -122,6 +122,15 @@ def test_parse_cards_requires_separators_around_rank_joined_to_suit_word(text):
         SUITED_PARSER.parse_cards(text)
 
 
+@pytest.mark.parametrize("raw_cards", ["KQ3" + " " * 125, ["K", "Q", "3" + " " * 125]])
+def test_parse_hand_accepts_exactly_maximum_length(raw_cards):
+    assert get_card_names(RANK_ONLY_PARSER.parse_hand(raw_cards)) == ["K", "Q", "3"]
+
+
+def test_parse_cards_accepts_list_of_exactly_maximum_count():
+    assert len(SUITED_OR_JOKER_PARSER.parse_cards([*reference.DECK, "JOKER", "JOKER"])) == 54
+
+
 def test_parse_hand_matches_unicode_character_names():
     for character in map(chr, range(0x1F0A1, 0x1F0DF)):
         name = unicodedata.name(character, "").removeprefix("PLAYING CARD ")

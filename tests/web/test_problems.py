@@ -2,6 +2,7 @@ import gzip
 import json
 from datetime import date
 from http import HTTPStatus
+from itertools import permutations
 
 import pytest
 from fastapi import Depends, FastAPI, HTTPException
@@ -231,6 +232,7 @@ def test_post_rejects_conflicting_duplicate_key(path, body, pointer, key):
         ("cards", '[{"rank": 4, "rank": 5, "suit": "S"}]', '[{"rank": 5, "suit": "S"}]', 422),
         ("cards", "[true]", "[1]", 422),
         ("cards", "[5]", "[5, 5]", 422),
+        *(("cards", *values, 422) for values in permutations(['["5"]', '"5"', '{"5": 5}', "5"], 2)),
     ],
 )
 @pytest.mark.parametrize("content_type", ["application/json", "text/plain"])

@@ -73,6 +73,12 @@ async def large_response_app(scope, receive, send):
     await send_response(send, 200, b" " * LARGE_RESPONSE_BYTES)
 
 
+async def early_response_app(scope, receive, send):
+    await send({"type": "http.response.start", "status": 401})
+    await asyncio.sleep(3)
+    await send({"type": "http.response.body"})
+
+
 def build_trickle(data, start_seconds=1, stop_seconds=MAX_SECONDS):
     """Return a schedule that sends `data` once a second."""
     return dict.fromkeys(range(start_seconds, stop_seconds), data)
@@ -362,3 +368,11 @@ def test_protocol_error_response_has_date_header(raw_request, options, expected_
     actual = run_connection({0: raw_request}, **options)
     assert actual.statuses == [expected_status]
     assert re.search(rb"\r\ndate: \w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT\r\n", actual.received)
+
+
+@pytest.mark.parametrize(("headers", "expected_seconds"), [([], 78), (["Expect: 100-continue"], 3)])
+def test_response_that_precedes_100_continue_closes_connection(headers, expected_seconds):
+    """The body arrives after the response has started, and before it ends."""
+    schedule = {0: build_request_head("Content-Length: 2", *headers), 1: b"{}"}
+    actual = run_connection(schedule, application=early_response_app)
+    assert (actual.statuses, actual.eof_seconds) == ([401], expected_seconds)
