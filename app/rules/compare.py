@@ -33,7 +33,7 @@ def parse_suited_hand(raw_cards: object) -> Hand:
 
 def validate_suited_hand(hand: Hand) -> Hand:
     """Return `hand`, or raise `RuleError` unless it has three different cards."""
-    # Fast path, which gains 8%: in a sorted hand, any duplicate includes the middle card.
+    # Shortcut, which gains 8%: in a sorted hand, any duplicate includes the middle card.
     if len(hand) != 3 or hand[1] is hand[0] or hand[1] is hand[2]:
         validate_card_count(len(hand), 3)
         validate_unique_cards(hand)

@@ -72,7 +72,7 @@ class Evaluator:
         candidates = self.list_combinations(hand, board)
         if self._wild_substitution or self.key_builder.has_tie_breaks:
             return max(map(self.evaluate_three_cards, candidates), key=_get_preference_key)
-        # Fast path, which gains 10%: the strength alone selects the best combination.
+        # Shortcut, which gains 10%: the strength alone selects the best combination.
         entries = self.lookup_table.entries
         best = max(candidates, key=lambda cards: entries[get_lookup_key(cards)].strength)
         return self.evaluate_three_cards(best)

@@ -114,7 +114,7 @@ def validate_deal(rules: RuleSet, hands: Sequence[Hand], board: Hand) -> None:
             validate_hand_size(rules, len(hand), "hands", hands.index(hand))
         for card in hand:
             dealt_mask |= card.mask
-    # Fast path, which gains 25%: without jokers, one bit per card proves there is no duplicate.
+    # Shortcut, which gains 25%: without jokers, one bit per card proves there is no duplicate.
     card_count = rules.hand_size * len(hands) + len(board)
     if dealt_mask & JOKER.mask or dealt_mask.bit_count() < card_count:
         groups: dict[ErrorLocation, Hand] = {

@@ -43,7 +43,7 @@ def parse_card_object(card_object: object, token_table: TokenTable) -> Card:
         if field.key in JOKER_KEYS and field.value:
             return replace(JOKER, joker_key=str(field.raw_key))
 
-    if not any(map(_gives_rank, fields)):
+    if not any(map(_is_rank_source, fields)):
         raise _make_missing_rank_error(card_object, fields, token_table)
     rank, sources = _resolve_rank(fields)
     if rank == JOKER.rank:
@@ -69,14 +69,16 @@ def _validate_case_variants(fields: list[Field]) -> None:
                 raise _make_conflict_error(first_field, field)
 
 
-def _gives_rank(field: Field) -> bool:
+def _is_rank_source(field: Field) -> bool:
     is_rank_key = field.key in RANK_KEYS or (field.key in LABEL_KEYS and not field.is_integer)
     return is_rank_key and field.card is not None
 
 
 def _resolve_rank(fields: list[Field]) -> tuple[int, list[Field]]:
     """Return the rank, and the fields that give it."""
-    candidates = [(field, field.card.rank) for field in fields if field.card and _gives_rank(field)]
+    candidates = [
+        (field, field.card.rank) for field in fields if field.card and _is_rank_source(field)
+    ]
     if any(_takes_precedence_over_integers(field) for field, _ in candidates):
         required = [(field, rank) for field, rank in candidates if not field.is_integer]
     else:
@@ -98,11 +100,13 @@ def _takes_precedence_over_integers(field: Field) -> bool:
 def _resolve_suit(fields: list[Field]) -> str | None:
     candidates = [(field, field.suit) for field in fields if field.suit]
     # Under a rank key, a whole card may be a rank in another language. "As" is French for ace.
-    is_doubtful = not any(field.key in SUIT_KEYS for field, _ in candidates) and any(
-        field.key in RANK_KEYS or field.text == "AS" for field, _ in candidates
-    )
+    is_suit_from_ambiguous_card = not any(
+        field.key in SUIT_KEYS for field, _ in candidates
+    ) and any(field.key in RANK_KEYS or field.text == "AS" for field, _ in candidates)
     for field in fields:
-        if field.key in SUIT_KEYS and (not candidates or (is_doubtful and field.value != "")):
+        if field.key in SUIT_KEYS and (
+            not candidates or (is_suit_from_ambiguous_card and field.value != "")
+        ):
             message = (
                 f"Invalid suit {quote_value(field.value)} in a card object. "
                 'Expected S, H, D, C, or a suit name such as "hearts".'

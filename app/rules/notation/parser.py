@@ -65,7 +65,7 @@ class CardParser:
             return self._parse_list(convert_to_list(raw_cards), max_length)
         if len(raw_cards) > max_length:
             raise _make_length_error(len(raw_cards), max_length)
-        # Fast path, which gains 10% end to end: "Th As 3d" and "ThAs3d" need only table lookups.
+        # Shortcut, which gains 10% end to end: "Th As 3d" and "ThAs3d" need only table lookups.
         tokens = raw_cards.split()
         if len(tokens) == 1:
             length = self._token_length
@@ -80,7 +80,7 @@ class CardParser:
         return self.parse_with_pattern(raw_cards)
 
     def parse_with_pattern(self, text: str) -> list[Card]:
-        """Parse `text` in any notation, without the fast path or a length limit."""
+        """Parse `text` in any notation, without the shortcut or a length limit."""
         tokens = self._find_tokens(normalize_text(text))
         token_table = self._token_table
         try:
@@ -104,7 +104,7 @@ class CardParser:
                 f"Expected at most {MAX_CARD_COUNT} cards (a deck with jokers), got a longer list."
             )
             raise RuleError("wrong_card_count", message)
-        # Fast path, which is several times as fast: every item is a key of the token table.
+        # Shortcut, which is several times as fast: every item is a key of the token table.
         if _TOKEN_TYPES.issuperset(map(type, items)):
             token_table = self._token_table
             try:
