@@ -81,7 +81,8 @@ class SuitedRequest(RequestModel):
     """The other hand. Each hand has its own deck."""
     tie_break: TieBreak = "ranks_first"
     """How hands of the same category are compared. `ranks_first` (the default) compares all three
-    ranks before any suit. `card_by_card` compares the rank and suit of each card in turn.
+    ranks before any suit. `card_by_card` compares the rank and suit of each card in turn. Both
+    compare a pair before the third card.
     """
     lang: LanguageTag = "en"
 

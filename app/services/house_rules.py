@@ -80,7 +80,8 @@ class Rules(TypedDict, total=False):
     """The list of categories, from the strongest to the weakest. You choose the positions of
     `trips`, `straight_flush`, `flush` and `straight`, and may omit `straight_flush` and `flush`.
     The list must end with `pair`, `high_card`. `["number"]` instead selects the game 999, in which
-    each card is a digit, and the three digits closest to 999 win. Null means the game's default.
+    each card is a digit, and the three digits closest to 999 win. The ace is 1, 2 to 9 have their
+    face value, and 10, J, Q and K are 0. Null means the game's default.
     """
     a23: ruleset.A23
     """The position of A-2-3 among the straights. `second` is between A-K-Q and K-Q-J. With `none`,
@@ -90,8 +91,9 @@ class Rules(TypedDict, total=False):
     """Which trips are the best. With `A`, A-A-A is the best. With `3`, 3-3-3 beats A-A-A."""
     special_235: ruleset.Special235
     """Whether a 2-3-5 beats trips. The 2-3-5 must have no wilds, and at least two different suits.
-    If a seat has such a hand, `beats_trips` places all trips last, and `beats_aces` places only
-    A-A-A last. With `off`, 2-3-5 is an ordinary hand.
+    If a seat has such a hand, `beats_trips` places all trips below the other hands, and
+    `beats_aces` does so only for A-A-A. A dealer who does not qualify is placed lower still. With
+    `off`, 2-3-5 is an ordinary hand.
     """
     suit_order: Annotated[str, AfterValidator(ruleset.parse_suit_order)] | None
     """The four suits, from the strongest to the weakest, such as `SHDC`. If two hands have equal
@@ -112,12 +114,12 @@ class Rules(TypedDict, total=False):
     no wild ranks.
     """
     hand_size: Annotated[int, constrain_integer(ge=1, le=ruleset.MAX_HAND_SIZE)]
-    """The number of cards that each seat is dealt, without the board. A hand always consists of
-    three cards, so a seat with more cards uses its best ones.
+    """The number of cards that each seat is dealt, without the board. Exactly three cards play, so
+    a seat with more cards uses its best ones.
     """
     from_board: Annotated[int, constrain_integer(ge=0, le=ruleset.MAX_FROM_BOARD)]
-    """How many of a hand's three cards must come from `board`. The others come from the seat's own
-    cards. With 0, the game has no board.
+    """How many of the three cards that play must come from `board`. The others come from the
+    seat's hand. With 0, the game has no board.
     """
     wild_cards: Annotated[
         list[str], parse_with(_parse_wild_cards, list[str], _serialize_cards), NULL_AS_OMITTED

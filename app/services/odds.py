@@ -51,7 +51,7 @@ class Opponent(RequestModel):
     """The opponent's hand, with `?` for each unseen card. By default, all cards are unseen."""
     at_least: MinHandField | None = None
     """A minimum hand: a category, or three cards such as `Q 6 4`. Deals in which this opponent has
-    a weaker hand are excluded.
+    a weaker hand are excluded. With `lowball`, the higher hand is the weaker one.
     """
     dealer: StrictBool = False
     """Whether this opponent is the dealer. The dealer is placed last if their hand is weaker than
@@ -98,7 +98,8 @@ class OddsRequest(RequestModel):
     rules: HouseRules = None
     board: PartialHand | None = None
     """Up to five community cards, with `?` for each unseen card. The rules must have `from_board`,
-    and also `hand_size` unless each seat is dealt three cards.
+    and also `hand_size` unless each seat is dealt three cards. If a setting conflicts with the
+    game, the error names the setting to change.
     """
     dead: (
         Annotated[list[Card], parse_with(SUITED_OR_JOKER_PARSER.parse_cards, WrittenCards)] | None

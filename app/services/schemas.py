@@ -16,7 +16,9 @@ INT64 = Field(json_schema_extra={"format": "int64"})
 @with_config(RESULT_CONFIG)
 class CardObject(TypedDict, total=False):
     """A card with a rank and a suit. Text in `name` or `face` can also give the rank, and `isJoker`
-    marks a joker. Keys that contradict each other are rejected with a 422.
+    marks a joker. A string under `rank` and a suit under `suit` always work, beside any keys other
+    than these and their aliases. A rank that is only a number can be an index or a point value, so
+    it gets a 422 if another key contradicts it.
     """
 
     rank: str | int

@@ -35,7 +35,8 @@ class ShowdownRequest(RequestModel):
     rules: HouseRules = None
     board: DealtHand | None = None
     """Up to five community cards, which every seat may use. The rules must have `from_board`, and
-    also `hand_size` unless each seat is dealt three cards.
+    also `hand_size` unless each seat is dealt three cards. If a setting conflicts with the game,
+    the error names the setting to change.
     """
     challenger: SeatIndex | None = None
     """The seat that asked for the showdown. That seat loses ties."""
@@ -65,7 +66,7 @@ class Seat(TypedDict):
     cards: list[str]
     """All cards that were dealt to the seat: jokers first, then the highest rank first."""
     plays_as: list[str]
-    """The three cards that play, with each wild replaced by the best card."""
+    """The three cards that play, with each wild replaced to make the strongest hand."""
     wilds: list[str]
     """The wilds among the three cards that play, before they were replaced."""
     name: str

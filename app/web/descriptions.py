@@ -31,12 +31,16 @@ To try it, open an endpoint, select an example and press **Execute**.
 
 **Cards.** The rank-only comparison takes only ranks, such as `KQ3`. The suited comparison, the
 showdown and the odds need a suit on every card: `Kh Qs 3d`, `♥K ♠Q ♦3` or `红桃K 黑桃Q 方块3`. The
-full house accepts cards with or without suits, but its ranks need separators: `K Q 3`. In a game
-with `jokers`, write a joker as `JOKER`.
+suits are H (hearts), S (spades), D (diamonds) and C (clubs). The full house accepts cards with or
+without suits, but its ranks need separators: `K Q 3`. Cards can also be a list of strings, or of
+*card objects* such as `{{"rank": "K", "suit": "hearts"}}`. If you set `rules.jokers`, write a joker
+as `JOKER`.
 
 **Terms.**
 
 - A *showdown* compares the players' hands to find the winner.
+- A *hand* is the cards that one player is dealt. Exactly three cards *play*: they are compared, and
+  the response lists them as `plays_as`.
 - A *category* is a type of hand, such as a pair. A hand that belongs to no other category is
   called *high card*.
 - *Trips* are three cards of one rank. Teen Patti calls them a *trail*, and Brag calls them a
@@ -46,8 +50,8 @@ with `jokers`, write a joker as `JOKER`.
 - A *flush* is three cards of one suit. Teen Patti calls it a *colour*.
 - A *straight flush* is three consecutive ranks of one suit. Teen Patti calls it a *pure sequence*,
   and Brag calls it a *running flush*.
-- A *wild* is a card that can replace any other card. It becomes the card that gives its hand the
-  best result. A *natural* card is a card that is not wild.
+- A *wild* is a card that can replace any other card. It becomes the card that makes its own hand
+  strongest, whatever the other hands are. A *natural* card is a card that is not wild.
 - *Community cards* are face-up cards that every player may use. Together they are the *board*.
 - *House rules* are changes to a game's default settings.
 - A *seat* is a player's index in the request, from 0.
@@ -85,6 +89,7 @@ Poker Time 2. Its expected output is `verdict`, followed by both hands in sorted
 - QKA is a straight. A23 and KA2 are not.
 - Suits break ties in the order H > S > D > C. By default (`ranks_first`), suits are compared after
   all three ranks. If `tie_break` is `card_by_card`, each card's suit is compared after its rank.
+  Either way, a pair is compared before the third card.
 - Both hands may contain the same card, but one hand cannot contain it twice. Only identical hands
   draw.
 - The error response for invalid input includes `"verdict": "{INVALID_VERDICT}"`.
@@ -117,7 +122,8 @@ _SETTINGS = "\n".join(starmap(_format_setting, RULES_ADAPTER.json_schema()["prop
 _BOARD = """\
 - `board`: the community cards, which every seat may use. It requires the setting `from_board`. Also
   set `hand_size`, unless each seat is dealt three cards. For two cards in each hand and one
-  from the board, send `"rules": {"hand_size": 2, "from_board": 1}`."""
+  from the board, send `"rules": {"hand_size": 2, "from_board": 1}`. If that conflicts with the
+  game, as in `zhajinhua`, the error names the setting to change."""
 _GAMES_AND_RULES = f"""\
 `game` is one of {", ".join(f"`{game}`" for game in games.GAMES)}.
 
@@ -159,21 +165,22 @@ unseen cards. Most other results are estimated by sampling. `method` in the resp
 - `opponents`: the number of unknown opponents, from 0 to {MAX_SEAT_COUNT - 1} (default 1). It can
   also be a list of opponents: `["Qc ? ?", {{"at_least": "pair"}}, {{"hand": "Jd ? ?"}}]`.
 - `at_least`, in an opponent: a minimum hand, as a category or as three cards. Deals in which that
-  opponent has a weaker hand are excluded.
+  opponent has a weaker hand are excluded. With `lowball`, the higher hand is the weaker one.
 - `dealer`, in one opponent: if `true`, that opponent is placed last whenever their hand is weaker
   than the setting `dealer_qualifies_with`. It has no effect without that setting, which only
   `three_card_poker` has by default.
 {_BOARD}
 - `dead`: cards that are known to be neither in the deck nor in a hand.
 - `breakdown`: `category` or `strength`. The response then has one row for each category, or for
-  each strength, that `hand` can have. Each row has its own `win_probability`, `equity` and
-  `standard_error`. With the hand `? ? ?`, the rows are a *chart*: a table of the odds of every hand
-  in the game. If `opponents` is also 0, `deals` in each row is its number of card combinations:
+  each strength, that `hand` has in at least one deal, so a sampled result can omit rare hands. Each
+  row has its own `win_probability`, `equity` and `standard_error`. With the hand `? ? ?`, the rows
+  are a *chart*: a table of the odds of the game's hands.
+  If `opponents` is also 0, `deals` in each row is its number of card combinations:
   `{{"game": "brag", "hand": "? ? ?", "opponents": 0, "breakdown": "category"}}`.
 - `samples`: the number of deals to sample. The default is {DEFAULT_SAMPLES:,}, and the maximum is
   {MAX_SAMPLES:,}. A request is also limited to about {MAX_COST // COST_PER_SECOND} s of
   calculation, so the maximum is lower with many seats or a board. A 422 for too many samples
-  states the maximum for that request.
+  states the limit that was exceeded. A lower one may apply next, especially with `at_least`.
 - `seed`: to reproduce a sampled result, send the same request with the `seed` from its response.
 
 {_GAMES_AND_RULES}"""
