@@ -68,3 +68,12 @@ spec:
       resource:
         name: cpu
         target: {type: Utilization, averageUtilization: 70}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: card-referee
+spec:
+  maxUnavailable: 1  # A node drain evicts one pod at a time.
+  selector:
+    matchLabels: {app: card-referee}

@@ -20,7 +20,7 @@ def test_kubernetes_manifest_matches_schema():
         "--strict",
         PROJECT_ROOT / "deploy/kubernetes.yaml",
     ]
-    assert subprocess.check_output(command, text=True).count("passed for resource") == 3
+    assert subprocess.check_output(command, text=True).count("passed for resource") == 4
 
 
 def test_nginx_loses_no_request_during_rolling_restart(tmp_path):
