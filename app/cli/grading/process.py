@@ -4,19 +4,19 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 from subprocess import PIPE, Popen
-from threading import Event
-from typing import Literal
+from typing import IO, Literal, cast
 
 MAX_TIMEOUT_COUNT = 3
 MAX_OUTPUT_BYTES = 16 * 2**10
 _MAX_ERROR_OUTPUT_BYTES = 2**10
 _READ_BYTES = 2**20  # One read empties a pipe.
 _POLL_INTERVAL_SECONDS = 0.001
+_EXIT_SIGNAL_NAMES = "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"
 
 
 @dataclass
@@ -34,78 +34,97 @@ class StartError(Exception):
 
 
 def run_solution(
-    command: Sequence[str], inputs: Sequence[str], timeout_seconds: float
-) -> Generator[tuple[int, Run]]:
-    """Run `command` on all cores, and yield the index of each input with its run, in order.
+    command: Sequence[str],
+    inputs: Sequence[str],
+    timeout_seconds: float,
+    report_progress: Callable[[int], None],
+) -> dict[int, Run]:
+    """Run `command` on all cores, and return the run for each index of `inputs`.
 
-    The remaining inputs are skipped after `MAX_TIMEOUT_COUNT` timeouts. Closing the generator ends
-    every process. Raises `StartError`.
+    The remaining inputs are skipped after `MAX_TIMEOUT_COUNT` timeouts. `report_progress` receives
+    the number of finished runs. Raises `StartError`, or `KeyboardInterrupt` after an exit signal.
     """
-    stop_event = Event()
-    timed_out_inputs: list[str] = []
-
-    def run_input(text: str) -> Run | None:
-        if stop_event.is_set():
-            return None
-        run = _run_once(command, text, timeout_seconds, stop_event)
-        if run and run.exceeded_limit == "time":
-            timed_out_inputs.append(text)
-            if len(timed_out_inputs) >= MAX_TIMEOUT_COUNT:
-                stop_event.set()
-        return run
-
-    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+    runs: dict[int, Run] = {}
+    processes: dict[int, _Process] = {}
+    pending_inputs, timeout_count = enumerate(inputs), 0
+    with _defer_exit_signals() as signals:
         try:
-            for index, run in enumerate(pool.map(run_input, inputs)):
-                if run:
-                    yield index, run
+            while len(runs) < len(inputs) and timeout_count < MAX_TIMEOUT_COUNT and not signals:
+                idle_core_count = (os.process_cpu_count() or 1) - len(processes)
+                for index, text in islice(pending_inputs, idle_core_count):
+                    processes[index] = _Process(command, text, timeout_seconds)
+                time.sleep(_POLL_INTERVAL_SECONDS)
+                for index, process in list(processes.items()):
+                    if run := process.poll():
+                        processes.pop(index).close()
+                        runs[index] = run
+                        timeout_count += run.exceeded_limit == "time"
+                        report_progress(len(runs))
         finally:
-            stop_event.set()
+            for process in processes.values():
+                process.close()
+    return runs
 
 
-def _run_once(
-    command: Sequence[str], text: str, timeout_seconds: float, stop_event: Event
-) -> Run | None:
-    """Return the run, or `None` if `stop_event` interrupted it."""
-    try:
-        process = Popen(command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True)
-    except OSError as error:
-        raise StartError(error.strerror) from None
-    with process:
+class _Process:
+    """A run in progress. It is polled, because a child of the solution can keep its pipes open."""
+
+    def __init__(self, command: Sequence[str], text: str, timeout_seconds: float) -> None:
         try:
-            assert process.stdin
-            # The input fits in the pipe. The write fails if the process has already exited.
-            with suppress(OSError), process.stdin:
-                process.stdin.write(text.encode())
-            return _watch_process(process, time.monotonic() + timeout_seconds, stop_event)
-        finally:
-            _kill_process_group(process)
+            popen = Popen(command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True)
+        except OSError as error:
+            raise StartError(error.strerror) from None
+        self._popen, self._run = popen, Run()
+        self._deadline = time.monotonic() + timeout_seconds
+        stdin, self._stdout, self._stderr = (
+            cast(IO[bytes], pipe) for pipe in (popen.stdin, popen.stdout, popen.stderr)
+        )
+        os.set_blocking(self._stdout.fileno(), False)
+        os.set_blocking(self._stderr.fileno(), False)
+        # The input fits in the pipe. The write fails if the process has already exited.
+        with suppress(OSError), stdin:
+            stdin.write(text.encode())
 
-
-def _watch_process(process: Popen[bytes], deadline: float, stop_event: Event) -> Run | None:
-    """Poll `process` instead of waiting for the end of its pipes, which a child can keep open."""
-    assert process.stdout
-    assert process.stderr
-    for pipe in (process.stdout, process.stderr):
-        os.set_blocking(pipe.fileno(), False)
-    run = Run()
-    while not stop_event.wait(_POLL_INTERVAL_SECONDS):
-        run.exit_status = process.poll()  # This precedes the reads, so that no output is lost.
-        run.output += process.stdout.read(_READ_BYTES) or b""
-        run.error_output += process.stderr.read(_READ_BYTES) or b""
+    def poll(self) -> Run | None:
+        """Read the new output, and return the run if it has ended or has exceeded a limit."""
+        run = self._run
+        run.exit_status = self._popen.poll()  # This precedes the reads, so no output is lost.
+        run.output += self._stdout.read(_READ_BYTES) or b""
+        run.error_output += self._stderr.read(_READ_BYTES) or b""
         run.error_output = run.error_output[-_MAX_ERROR_OUTPUT_BYTES:]
         if len(run.output) > MAX_OUTPUT_BYTES:
             run.output, run.exceeded_limit = run.output[:MAX_OUTPUT_BYTES], "output"
-        elif run.exit_status is None and time.monotonic() >= deadline:
+        elif run.exit_status is None and time.monotonic() >= self._deadline:
             run.exceeded_limit = "time"
-        if run.exit_status is not None or run.exceeded_limit:
-            return run
-    return None
+        return run if run.exit_status is not None or run.exceeded_limit else None
+
+    def close(self) -> None:
+        """Kill the process and its children, and close its pipes."""
+        with self._popen:
+            if sys.platform == "win32":  # Windows has no process group that can be killed.
+                self._popen.kill()
+            else:
+                with suppress(ProcessLookupError, PermissionError):  # The group may have ended.
+                    os.killpg(self._popen.pid, signal.SIGKILL)
 
 
-def _kill_process_group(process: Popen[bytes]) -> None:
-    if sys.platform == "win32":  # Windows has no process group that can be killed.
-        process.kill()
-    else:
-        with suppress(ProcessLookupError, PermissionError):  # The group may have ended.
-            os.killpg(process.pid, signal.SIGKILL)
+@contextmanager
+def _defer_exit_signals() -> Iterator[list[int]]:
+    """Yield a list that receives the exit signals, and raise `KeyboardInterrupt` after the block.
+
+    A solution has its own session, so only the grader can end it. An exception at an arbitrary
+    point, such as directly after its start, would leave it running.
+    """
+    received_signals: list[int] = []
+    previous_handlers = {
+        number: signal.signal(number, lambda number, _: received_signals.append(number))
+        for number in signal.Signals
+        if number.name in _EXIT_SIGNAL_NAMES and signal.getsignal(number) != signal.SIG_IGN
+    }
+    try:
+        yield received_signals
+    finally:
+        for number, handler in previous_handlers.items():
+            signal.signal(number, handler)
+    if received_signals:
+        raise KeyboardInterrupt

@@ -67,8 +67,7 @@ def is_running(process_id):
 
 
 def run_script(script, timeout_seconds=20):
-    ((_, run),) = run_solution(["sh", "-c", script], ["input\n"], timeout_seconds)
-    return run
+    return run_solution(["sh", "-c", script], ["input\n"], timeout_seconds, print)[0]
 
 
 @linux_only
