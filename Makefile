@@ -16,12 +16,15 @@ VERSION_ERROR = Card Referee needs Python $(MIN_PYTHON) or newer, which $(PYTHON
 run: $(VENV)/run.installed
 	$(BIN)/card-referee serve
 
+# The tests start many Python processes, which would each compile the package without its bytecode.
+unexport PYTHONDONTWRITEBYTECODE
+
 test: $(VENV)/test.installed
-	$(BIN)/pytest --numprocesses 3
+	$(BIN)/pytest --numprocesses 4
 
 coverage: $(VENV)/dev.installed
 	$(BIN)/coverage erase
-	$(BIN)/coverage run -m pytest --numprocesses 3
+	$(BIN)/coverage run -m pytest --numprocesses 3 -m ""
 	$(BIN)/coverage combine --quiet
 	$(BIN)/coverage report
 
@@ -33,6 +36,7 @@ lint: $(VENV)/dev.installed
 
 # This target requires root, and the Debian packages that .ci/run installs.
 system-test: $(VENV)/dev.installed $(VENV)/generator/installed
+	$(BIN)/pytest --numprocesses 3 -m system
 	$(BIN)/pytest tests/system
 
 # bench and soak require Linux, two cores and nginx. bench also requires wrk and Node.js 26.

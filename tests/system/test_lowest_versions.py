@@ -34,6 +34,7 @@ def test_tests_pass_with_lowest_versions(tmp_path):
             assert actual[requirement.name] == Version(lower_bound[1]), requirement.name
 
     command = [python, "-m", "pytest", "--quiet", "--numprocesses=3", "-p", "no:cacheprovider"]
+    command += ["-m", ""]  # This includes the tests with the marker `system`.
     command += ["-p", "no:anyio"]  # The oldest anyio's plugin uses a deprecated name of pytest.
     result = subprocess.run(
         command,

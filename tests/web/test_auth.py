@@ -16,6 +16,7 @@ from card_referee.cli.main import main
 from card_referee.main import create_app, router
 from card_referee.web import api_keys
 from tests.utils.client import POST_PATHS, SUITED_PATH, VALID_REQUESTS, send_request
+from tests.utils.matrix import mark_system_cases
 from tests.utils.server import BIN_DIRECTORY, COMMAND, reserve_port, run_server
 
 API_KEYS_VARIABLE, RAW_API_KEYS = "CARD_REFEREE_API_KEYS", " first-secret, second-secret ,"
@@ -111,11 +112,18 @@ KEY_REMOVING_SOURCES = {
 }
 
 
+KEY_REMOVING_CASES = [
+    *product(KEY_REMOVING_SOURCES, ["--workers=1", "--workers=2"]),
+    *((name, "uvicorn") for name in KEY_REMOVING_SOURCES if "before import" not in name),
+]
+REPRESENTATIVE_CASES = [("before import", "--workers=2"), ("after include_router", "uvicorn")]
+
+
 @pytest.mark.parametrize(
     ("name", "launcher"),
     [
-        *product(KEY_REMOVING_SOURCES, ["--workers=1", "--workers=2"]),
-        *((name, "uvicorn") for name in KEY_REMOVING_SOURCES if "before import" not in name),
+        *REPRESENTATIVE_CASES,
+        *mark_system_cases(*(c for c in KEY_REMOVING_CASES if c not in REPRESENTATIVE_CASES)),
     ],
 )
 def test_removing_variable_does_not_disable_authentication(tmp_path, name, launcher):
@@ -131,7 +139,7 @@ def test_removing_variable_does_not_disable_authentication(tmp_path, name, launc
         assert ("An API key is required" in server.log) == (launcher != "uvicorn")
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, *mark_system_cases(2)])
 def test_log_config_module_cannot_disable_authentication(tmp_path, workers):
     (tmp_path / "formats.py").write_text(f"import os; from logging import Formatter; {REMOVE_KEYS}")
     (tmp_path / "log.json").write_text(
@@ -145,6 +153,7 @@ def test_log_config_module_cannot_disable_authentication(tmp_path, workers):
         assert_protected(client.request, [])
 
 
+@pytest.mark.system
 def test_serve_uses_replacement_keys_that_app_removes_in_lifespan(tmp_path):
     (tmp_path / "user_app.py").write_text(f"""
 import os, fastapi, card_referee.main
@@ -308,7 +317,7 @@ def test_api_keys_ignore_unrelated_variable(monkeypatch, name):
     assert send_request("GET", "/v1/games", create_app()).status_code == 200
 
 
-@pytest.mark.parametrize("launcher", ["serve", "telemetry", "uvicorn"])
+@pytest.mark.parametrize("launcher", ["serve", *mark_system_cases("telemetry", "uvicorn")])
 def test_default_app_requires_api_key_under_each_launcher(launcher):
     port, env = reserve_port(), {API_KEYS_VARIABLE: RAW_API_KEYS}
     command = [COMMAND, "serve", "--access-log", "--log-level=debug"]

@@ -33,6 +33,7 @@ from tests.utils.client import (
     VALID_REQUESTS,
     build_raw_request,
 )
+from tests.utils.matrix import mark_system_cases
 from tests.utils.server import COMMAND, run_server, wait_until
 from tests.web.sockets import read_response, send_raw_request
 
@@ -148,11 +149,10 @@ def parse_access_log(server):
 @pytest.mark.parametrize(
     "env",
     [
-        {},
         {"CARD_REFEREE_API_KEYS": "k0, k1", "FORWARDED_ALLOW_IPS": "192.0.2.9"},
-        {"CARD_REFEREE_CORS_ORIGINS": "https://a.example"},
+        *mark_system_cases({}, {"CARD_REFEREE_CORS_ORIGINS": "https://a.example"}),
     ],
-    ids=["default", "API key and untrusted proxy", "CORS"],
+    ids=["API key and untrusted proxy", "default", "CORS"],
 )
 def test_fast_path_matches_application_in_responses_and_access_log(env):
     rng = random.Random(1)
@@ -334,6 +334,7 @@ def test_serve_logs_why_fast_path_is_off(arguments, setup, expected_cause):
         assert f"The fast path is off, because {expected_cause}.\n" in server.log
 
 
+@pytest.mark.system
 def test_serve_logs_that_fast_path_is_on_in_each_worker():
     with run_server(COMMAND, "serve", "--workers=2") as server:
         wait_until(lambda: server.log.count("The fast path is on.\n") == 2)

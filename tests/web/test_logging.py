@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from tests.utils.client import RANK_ONLY_PATH, build_raw_request
+from tests.utils.matrix import mark_system_cases
 from tests.utils.server import COMMAND, TIMESTAMP, run_server, wait_until
 from tests.web.sockets import send_raw_request
 
@@ -103,7 +104,7 @@ app.get("/fail")(lambda: [].pop())
 
 @pytest.mark.parametrize(
     ("file_name", "text"),
-    [("log.yaml", yaml.dump(UVICORN_ONLY_CONFIG)), ("log.ini", INI_CONFIG)],
+    [("log.yaml", yaml.dump(UVICORN_ONLY_CONFIG)), *mark_system_cases(("log.ini", INI_CONFIG))],
     ids=["yaml", "ini"],
 )
 def test_log_config_applies_to_every_line(tmp_path, file_name, text):
@@ -123,7 +124,7 @@ def test_serve_keeps_levels_of_log_config(tmp_path):
         assert "Application startup complete" not in server.log
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, *mark_system_cases(2)])
 def test_serve_keeps_logging_configuration_of_app_module(tmp_path, workers):
     (tmp_path / "user_app.py").write_text(
         "from logging.config import dictConfig\nfrom card_referee.main import app\n"
@@ -133,7 +134,7 @@ def test_serve_keeps_logging_configuration_of_app_module(tmp_path, workers):
     assert [line for line in lines if not line.startswith("custom: ")] == []
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, *mark_system_cases(2)])
 def test_serve_logs_startup_if_app_module_disables_existing_loggers(tmp_path, workers):
     (tmp_path / "user_app.py").write_text(
         "from logging.config import dictConfig\nfrom card_referee.main import app\n"
@@ -149,10 +150,12 @@ def test_serve_logs_startup_if_app_module_disables_existing_loggers(tmp_path, wo
     ("file_name", "text", "expected_cause"),
     [
         ("log.json", None, "No such file"),
-        ("log.ini", None, "doesn't exist"),
-        ("log.json", "{", "JSONDecodeError"),
-        ("log.yaml", "a: [", "ParserError"),
-        ("log.json", '{"version": 1, "formatters": {"a": {"()": "none.A"}}}', "'none.A'"),
+        *mark_system_cases(
+            ("log.ini", None, "doesn't exist"),
+            ("log.json", "{", "JSONDecodeError"),
+            ("log.yaml", "a: [", "ParserError"),
+            ("log.json", '{"version": 1, "formatters": {"a": {"()": "none.A"}}}', "'none.A'"),
+        ),
     ],
 )
 def test_serve_exits_with_status_2_if_log_config_is_invalid(
@@ -167,7 +170,7 @@ def test_serve_exits_with_status_2_if_log_config_is_invalid(
     assert expected_cause in result.stderr
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, *mark_system_cases(2)])
 def test_serve_logs_timestamp_on_every_line(tmp_path, workers):
     (tmp_path / "user_app.py").write_text(
         "import logging\nfrom card_referee.main import app\n"
@@ -184,7 +187,7 @@ def test_serve_logs_timestamp_on_every_line(tmp_path, workers):
     assert [line for line in log.splitlines() if not TIMESTAMP.match(line)] == []
 
 
-@pytest.mark.parametrize("has_key", [True, False])
+@pytest.mark.parametrize("has_key", [True, *mark_system_cases(False)])
 def test_serve_logs_docs_url_and_key_requirement_at_any_log_level(has_key):
     env = {"CARD_REFEREE_API_KEYS": "k1"} if has_key else {}
     with run_server(COMMAND, "serve", "--log-level=critical", env=env) as server:

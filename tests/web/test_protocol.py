@@ -27,6 +27,7 @@ from tests.utils.client import (
     build_raw_request,
     build_request_head,
 )
+from tests.utils.matrix import mark_system_cases
 from tests.utils.server import (
     BIN_DIRECTORY,
     COMMAND,
@@ -294,7 +295,7 @@ async def echo_uppercase(websocket: WebSocket):
 """
 
 
-@pytest.mark.parametrize("loop", ["uvloop", "asyncio"])
+@pytest.mark.parametrize("loop", ["uvloop", *mark_system_cases("asyncio")])
 def test_protocol_supports_websocket_and_tls(tmp_path, loop):
     (tmp_path / "user_app.py").write_text(WEBSOCKET_APP_SOURCE)
     certificate_authority, tls, port = trustme.CA(), ssl.create_default_context(), reserve_port()
@@ -372,7 +373,7 @@ def test_body_timeout_returns_408_behind_parent_middleware(tmp_path):
         )
 
 
-@pytest.mark.parametrize("launcher", ["serve", "uvicorn"])
+@pytest.mark.parametrize("launcher", ["serve", *mark_system_cases("uvicorn")])
 def test_keep_alive_timeout_closes_only_idle_connection(launcher):
     port = reserve_port()
     command = [COMMAND, "serve", "--keep-alive-timeout=1"]
@@ -412,7 +413,7 @@ app.get("/disconnected")(disconnected.wait)
 """
 
 
-@pytest.mark.parametrize("trailing_bytes", [b"\n", b"\r\n" * 100])
+@pytest.mark.parametrize("trailing_bytes", [b"\n", *mark_system_cases(b"\r\n" * 100)])
 def test_protocol_detects_disconnect_after_trailing_bytes(tmp_path, trailing_bytes):
     (tmp_path / "user_app.py").write_text(DISCONNECT_APP_SOURCE)
     with run_server(COMMAND, "serve", "--app=user_app:app", cwd=tmp_path) as server:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from functools import cache
 
 import pytest
 from fastapi import APIRouter, HTTPException
@@ -27,6 +28,7 @@ REQUESTS = {
     "impossible odds": (ODDS_PATH, json.dumps(SAMPLED_ODDS | {"dead": "Ks"})),
 }
 baseline_router = APIRouter()
+ROUTERS = {"referee": router, "stock": baseline_router}
 
 
 class CompareBody(BaseModel):
@@ -60,11 +62,18 @@ def calculate_odds(body: dict) -> dict:
     return call_library(referee.odds, body)
 
 
-def send_to_parent_app(make_app, included_router, path, body):
-    """Return what the parent application recorded, and the response."""
+@cache  # Including a router takes ten times as long as a request.
+def create_parent_app(make_app, router_name):
     recorded_calls = []
     parent_app = make_app(recorded_calls)
-    parent_app.include_router(included_router, prefix="/cards")
+    parent_app.include_router(ROUTERS[router_name], prefix="/cards")
+    return parent_app, recorded_calls
+
+
+def send_to_parent_app(make_app, router_name, path, body):
+    """Return what the parent application recorded, and the response."""
+    parent_app, recorded_calls = create_parent_app(make_app, router_name)
+    recorded_calls.clear()
     headers = {"content-type": "application/json"}
     pending_response = create_client(parent_app).post(
         f"/cards{path}", content=body, headers=headers
@@ -76,8 +85,8 @@ def send_to_parent_app(make_app, included_router, path, body):
 @pytest.mark.parametrize("name", REQUESTS)
 def test_referee_route_matches_stock_api_route(make_app, name):
     path, body = REQUESTS[name]
-    recorded_calls, actual = send_to_parent_app(make_app, router, path, body)
-    expected_calls, expected = send_to_parent_app(make_app, baseline_router, path, body)
+    recorded_calls, actual = send_to_parent_app(make_app, "referee", path, body)
+    expected_calls, expected = send_to_parent_app(make_app, "stock", path, body)
     assert (recorded_calls, actual.status_code) == (expected_calls, expected.status_code)
     for header in ("set-cookie", "content-encoding", "x-middleware"):
         assert actual.headers.get(header) == expected.headers.get(header)
@@ -96,5 +105,5 @@ def test_referee_route_matches_stock_api_route(make_app, name):
     "make_app", [parent_apps.create_app_with_json_reader, parent_apps.create_app_with_transaction]
 )
 def test_referee_route_rejects_invalid_json_before_dependencies(make_app, body):
-    recorded_calls, response = send_to_parent_app(make_app, router, SUITED_PATH, body)
+    recorded_calls, response = send_to_parent_app(make_app, "referee", SUITED_PATH, body)
     assert (recorded_calls, response.status_code) == ([], 422 if "2s" in body else 400)

@@ -13,6 +13,7 @@ import pytest
 
 from card_referee.web.server import _create_listener, _format_url, _raise_open_file_limit
 from tests.utils.client import RANK_ONLY_BODY, RANK_ONLY_PATH, build_raw_request
+from tests.utils.matrix import mark_system_cases
 from tests.utils.server import (
     BIN_DIRECTORY,
     COMMAND,
@@ -110,7 +111,9 @@ def test_serve_disables_access_log_and_cors_by_default(server):
 
 
 @pytest.mark.parametrize(
-    ("use_flags", "workers"), [(True, 2), (False, 1)], ids=["flags", "environment"]
+    ("use_flags", "workers"),
+    [(False, 1), *mark_system_cases((True, 2))],
+    ids=["environment", "flags"],
 )
 def test_serve_applies_flags_and_environment_variables(use_flags, workers):
     origins = "https://A.example/, https://b.example"
@@ -164,11 +167,13 @@ def run_user_app(directory, source, *arguments):
     ("app", "expected_detail"),
     [
         ("none:app", '"none"'),
-        ("none.module:app", '"none"'),
-        ("user_app", "<module>:<attribute>"),
-        ("./user_app.py:app", "<module>:<attribute>"),
-        ("user_app:none", '"none"'),
         ("user_app:app", "got int"),
+        *mark_system_cases(
+            ("none.module:app", '"none"'),
+            ("user_app", "<module>:<attribute>"),
+            ("./user_app.py:app", "<module>:<attribute>"),
+            ("user_app:none", '"none"'),
+        ),
     ],
 )
 def test_serve_exits_with_status_2_if_app_is_not_found(tmp_path, app, expected_detail):
@@ -218,8 +223,10 @@ if parent_process(): raise SystemExit("no database")
 @pytest.mark.parametrize(
     ("failure_stage", "workers"),
     [
-        *((stage, 1) for stage in ("lifespan", "import", "dependency", "exit")),
-        *((stage, 2) for stage in ("lifespan", "worker import", "worker exit")),
+        ("lifespan", 1),
+        ("import", 1),
+        ("worker import", 2),
+        *mark_system_cases(("dependency", 1), ("exit", 1), ("lifespan", 2), ("worker exit", 2)),
     ],
 )
 def test_serve_exits_with_status_3_on_startup_failure(tmp_path, failure_stage, workers):

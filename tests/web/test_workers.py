@@ -49,6 +49,7 @@ def test_uvicorn_workers_reject_requests_if_parent_removed_its_keys(tmp_path):
         wait_until(lambda: f"did not pass them on. Keep {API_KEYS_VARIABLE}" in server.log)
 
 
+@pytest.mark.system
 def test_uvicorn_workers_can_set_their_own_keys(tmp_path):
     with run_launcher(tmp_path, "late_app", "/docs") as server:
         assert [get_status(server, key) for key in ("k1", "k2")] == [401, 200]
@@ -87,6 +88,7 @@ atexit.register(lambda: print(f"Exit of {os.getpid()}.", flush=True))
         assert [f"Exit of {id_}." in server.log for id_ in list_worker_ids(server)] == [True, True]
 
 
+@pytest.mark.system
 def test_serve_exits_if_replacement_worker_cannot_load_log_config(tmp_path):
     (log_config := tmp_path / "log.json").write_text(
         json.dumps(
@@ -127,6 +129,7 @@ if (script := pathlib.Path("startup.py")).exists():
         yield server
 
 
+@pytest.mark.system
 def test_sighup_replaces_keys_even_if_worker_starts_slowly(rotating_server, tmp_path):
     (tmp_path / "startup.py").write_text("time.sleep(5.5)")  # uvicorn's own limit is 5 s.
     rotating_server.process.send_signal(signal.SIGHUP)
@@ -142,6 +145,7 @@ def test_aborted_restart_logs_that_previous_keys_remain(rotating_server, tmp_pat
     assert get_status(rotating_server, "old") == 200
 
 
+@pytest.mark.system
 def test_supervisor_keeps_working_while_new_worker_hangs(rotating_server, tmp_path):
     (tmp_path / "startup.py").write_text("time.sleep(120)")
     rotating_server.process.send_signal(signal.SIGHUP)
