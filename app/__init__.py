@@ -8,7 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "6.0.0"
+__version__ = "6.1.0"
 __all__ = [
     "BreakdownRow",
     "FieldError",

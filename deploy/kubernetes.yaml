@@ -16,7 +16,7 @@ spec:
       terminationGracePeriodSeconds: 20
       containers:
         - name: card-referee
-          image: card-referee:6.0.0  # Replace this with the image's name in your registry.
+          image: card-referee:6.1.0  # Replace this with the image's name in your registry.
           env:
             - {name: CARD_REFEREE_LOG_FORMAT, value: json}
             # kubectl create secret generic card-referee --from-literal=api-keys="$KEY"
