@@ -25,10 +25,7 @@ def run_grade(
         with _show_progress(len(cases)) as report_progress:
             runs = run_solution(command, inputs, timeout_seconds, report_progress)
     except StartError as error:
-        print_error(
-            f"card-referee: Cannot start {command[0]!r}: {error}. Write the command after --,"
-            " without quotes around it, as in -- ./solution or -- python3 solution.py."
-        )
+        print_error(f"card-referee: {error}")
         return 2
     results = [
         CaseResult(case, compute_expected(exercise, case.input, tie_break), runs[index])

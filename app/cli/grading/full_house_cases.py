@@ -47,6 +47,9 @@ def _generate_hands() -> Iterator[tuple[str, list[int], int]]:
     for better, worse in pairwise(full_houses):
         counts = Counter(_list_cards(better)) | Counter(_list_cards(worse))
         yield "several full houses are allowed", list(counts.elements()), _MAX_SUM
+    for value in range(2, 12):
+        cards, max_sum = [value, value + 1] * 3 + [13, 13], sum(_list_cards((value, 13)))
+        yield "a higher triple against a higher pair", cards, max_sum
     for max_sum in range(1, sum(_list_cards((13, 12))) + 1):
         yield "the maximum selects among all full houses", _VALUES * 3, max_sum
     for value, other_value in pairwise([*_VALUES, _VALUES[0]]):

@@ -16,6 +16,7 @@ MAX_OUTPUT_BYTES = 16 * 2**10
 _MAX_ERROR_OUTPUT_BYTES = 2**10
 _READ_BYTES = 2**20  # One read empties a pipe.
 _POLL_INTERVAL_SECONDS = 0.001
+_NOT_FOUND_HINT = " Write the command without quotes, as in ./solution or python3 solution.py."
 _EXIT_SIGNAL_NAMES = "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"
 
 
@@ -73,7 +74,8 @@ class _Process:
         try:
             popen = Popen(command, 0, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True)
         except OSError as error:
-            raise StartError(error.strerror) from None
+            hint = _NOT_FOUND_HINT if isinstance(error, FileNotFoundError) else ""
+            raise StartError(f"Cannot start {command[0]!r}: {error.strerror}.{hint}") from None
         self._popen, self._run = popen, Run()
         self._deadline = time.monotonic() + timeout_seconds
         stdin, self._stdout, self._stderr = (

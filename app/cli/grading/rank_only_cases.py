@@ -42,6 +42,9 @@ def build_rank_only_cases() -> list[Case]:
     for character, other_cards in product("01TBX", [("K", "4"), ("10", "4")]):
         for cards in insert_at_each_position(character, other_cards):
             builder.add_unshuffled("an unknown character", cards, _VALID_HAND)
+    for character in "01X":
+        for cards in insert_at_each_position(character, ["K", "7", "4"]):
+            builder.add_unshuffled("an unknown character beside three cards", cards, _VALID_HAND)
     builder.add_unshuffled("an unknown character", ["K", "X", "4"], ["Y", "9", "3"])
     for text in ("K", "10", "K4", "10K", "K10", "1010"):
         builder.add_unshuffled("too few cards", [text], _VALID_HAND)

@@ -62,8 +62,8 @@ def _format_failure(failure: CaseResult) -> Iterator[str]:
     yield _format_field("Reason", [expected.reason])
     if ending := _describe_abnormal_ending(run):
         yield _format_field("Program", [ending])
-        if error_lines := _escape_lines(run.error_output):
-            yield _format_field("Stderr", error_lines[-_MAX_LINE_COUNT:])
+    if (ending or not run.output) and (error_lines := _escape_lines(run.error_output)):
+        yield _format_field("Stderr", error_lines[-_MAX_LINE_COUNT:])
 
 
 def _format_field(label: str, lines: list[str]) -> str:

@@ -23,11 +23,14 @@ _PARTLY_SUITED_STRAIGHTS = [
 _OPPONENTS_BY_HAND_BY_DESCRIPTION = {
     "a flush that is not a straight": {
         "H9 H8 H6": ["C2 D2 C4", "C2 D3 S4", "C10 D5 S2", "C9 D8 S5"],
+        "H6 H4 H2": ["C2 D2 C4"],
+        "H9 H7 H6": ["C2 D2 C4"],
         "CA CK CJ": ["C2 D2 C4", "SA DK CJ", "DA DK DJ"],
     },
     "a straight with two cards of one suit": {
         hand: ["C2 D2 S2"] for hand in _PARTLY_SUITED_STRAIGHTS
     },
+    "a straight of three suits": {hand: ["C2 D2 S2"] for hand in ("H9 S8 D7", "C9 D8 S7")},
     "A-2-3, which is not a straight": {
         hand: ["C2 D2 C4", "SK DQ C10"] for hand in ("HA S2 D3", "HA H2 H3")
     },
@@ -56,6 +59,8 @@ def build_suited_cases(tie_break: TieBreak) -> list[Case]:
     for ranks in _EQUAL_RANKS:
         for first, second in _find_suit_decisions(hands, ranks, ranks):
             builder.add_hands(first, second)
+    for first, second in combinations(_select_hands(hands, "J J J"), 2):
+        builder.add_hands(second, first)
     for lower_ranks, higher_ranks in _DIFFERENT_RANKS:
         for first, second in _find_suit_decisions(hands, lower_ranks, higher_ranks):
             builder.add_hands(first, second, "a better suit against a higher rank in a later card")
@@ -117,7 +122,7 @@ def _add_invalid_cases(builder: ComparisonBuilder) -> None:
     for rank in ("5", "10"):
         for card in ("X5", "A10"):
             add_card("an unknown suit", card, f"D{rank}", "CK")
-        for card in ("H0", "H1", "H11", "HT", "HB"):
+        for card in ("H0", "H1", "H11", "H20", "H100", "HT", "HB"):
             add_card("an unknown rank", card, f"D{rank}", "CK")
         for card in ("DK", "D2", f"S{rank}"):
             add_card("a duplicate card", card, f"H{rank}", f"H{rank}")

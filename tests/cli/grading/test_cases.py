@@ -117,6 +117,7 @@ BUGS = {
         "A-2-3 is a straight": ("+ 1 == hand[2]:", "+ 1 == hand[2] or hand == [2, 3, 14]:"),
         "K-A-2 is a straight": ("+ 1 == hand[2]:", "+ 1 == hand[2] or hand == [2, 13, 14]:"),
         "six cards of a rank are valid": ("> 4", "== 5"),
+        "a stray 0 is skipped": ('replace("10", "T")', 'replace("10", "T").replace("0", "")'),
         "a fourth card is ignored": ('"T")]', '"T")][:3]'),
     },
     "suited": {
@@ -128,6 +129,21 @@ BUGS = {
             "    return 1 + (len({*suits}) == 1) / 2\n",
         ),
         "a flush is a straight flush": ("if is_straight and suits", "if suits"),
+        "the middle suit of trips is ignored": (
+            "    for index, part in [",
+            "    if a_category == 4:\n        a, b = [a[0], a[0], a[2]], [b[0], b[0], b[2]]\n"
+            "    for index, part in [",
+        ),
+        "an evenly spaced flush is a straight flush": (
+            "if is_straight and suits",
+            "if ranks[0] + ranks[2] == 2 * ranks[1] and suits",
+        ),
+        "evenly spaced suits are a flush": (
+            "suits[0] == suits[1] and suits[1] == suits[2]",
+            "suits[0] + suits[2] == 2 * suits[1]",
+        ),
+        "20 is a ten": ("line.split()", "line.replace('20', '10').split()"),
+        "100 is a ten": ("line.split()", "line.replace('100', '10').split()"),
         "diamonds beat spades": ('"D": 4', '"D": 7'),
         "the hands share a deck": ("not a or not b", "not a or not b or {*a} & {*b}"),
     },
@@ -135,6 +151,12 @@ BUGS = {
         "only 26 cards are read": ("range(0, card_count)", "range(min(26, card_count))"),
         "only 38 cards are read": ("range(0, card_count)", "range(min(38, card_count))"),
         "the ace counts 14": ("3 * triple + 2 * pair", "3 * get_rank(triple) + 2 * get_rank(pair)"),
+        "the score is 10 * triple + pair": (
+            "get_rank(triple) > get_rank(best_triple)\n"
+            "                or (triple == best_triple and get_rank(pair) > get_rank(best_pair))",
+            "10 * get_rank(triple) + get_rank(pair)\n"
+            "> 10 * get_rank(best_triple) + get_rank(best_pair)",
+        ),
         "the highest sum wins": (
             "get_rank(triple) > get_rank(best_triple)",
             "3 * triple + 2 * pair > 3 * best_triple + 2 * best_pair or triple == 1",

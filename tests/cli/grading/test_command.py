@@ -45,7 +45,7 @@ def test_grade_keeps_failure_status_if_output_pipe_is_closed():
 
 @pytest.mark.parametrize(
     ("program", "expected_cause"),
-    [("'python3 solution.py'", "No such file"), ("/dev/null", "Permission denied")],
+    [("'python3 solution.py'", "without quotes"), ("/dev/null", "Permission denied.\n")],
 )
 def test_grade_exits_with_status_2_if_command_cannot_start(program, expected_cause):
     actual = run_shell_command(f"card-referee grade rank-only -- {program}")

@@ -67,6 +67,10 @@ def test_format_report_shows_status_and_end_of_stderr_after_crash(exit_status, e
     assert ("first" in report, "last" in report, "(no output)" in report) == (False, True, True)
 
 
+def test_format_report_shows_stderr_if_there_is_no_output():
+    assert "  Stderr:   1\n" in format_results(make_result(Run(b"", b"1\n", 0)))
+
+
 def test_format_report_escapes_and_truncates_output():
     output = "\x1b[2J\a\u202e\x9b赢\n9 of 9 cases passed\n".encode() + "错".encode("gbk")
     report = format_results(make_result(Run(output + b"\n" + b"x" * 9000 + b"\n." * 99, output, 1)))
