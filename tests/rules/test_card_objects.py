@@ -239,6 +239,7 @@ def test_unchecked_key_may_hold_any_text(key, rank_fields):
                 *("img/king_of_hearts2.png", "cardHeartsK.PNG", " 37.png ", "37.png?v=10#ten"),
                 *("10/37.png", r"C:\ten\37.png", "110.png", "100.png", "kitten.png", "TENT.png"),
                 *("cards%2F10%2F37.png", "get?size=10&file=37.png"),
+                *("king_of_hearts.8b10c2fe.svg", "KH-a10bcd.png"),
             )
         ),
         {"deck": "37.png"},
@@ -268,6 +269,7 @@ def test_parse_cards_does_not_confirm_string_ten_by_other_digits():
             for path in (
                 *("cardHearts10.png", "img/10_of_hearts2.png?v=13", "hearts.010.svg"),
                 *("ten_of_hearts2.png", "cardHeartsTen.gif", "TEN2.JPG", "card%2010.png"),
+                *("card10H.png", "10_of_hearts.8b13c2fe.svg"),
                 *("37.pdf", "37.png.txt", "png"),
             )
         ),

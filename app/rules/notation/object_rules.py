@@ -30,6 +30,8 @@ _EXEMPT_KEYS = ("seat", "hand", "deck", "table", "round", "index", "position")
 _COURT_RANKS = (11, 12, 13)
 _ACE_POINT_VALUE = 11
 _FILE_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[1-9][0-9]*")  # As in cardHearts10.
+# A bundler adds this to a file name, where it can contain 10 by chance.
+_CONTENT_HASH = re.compile(r"(?<![A-Za-z0-9])[0-9a-f]{6,}(?![A-Za-z0-9])")
 _RANK_CONFLICT_HINT = (
     'Send the rank as a string under `rank`, such as "K" or "7", without `value`, `name` or `face`.'
 )
@@ -149,13 +151,14 @@ def _validate_ten_beside_image(source: Field, fields: list[Field]) -> None:
     if image and not any(_is_confirmation_of_ten(field, source) for field in fields):
         message = (
             f"In a card object, {source} may be the point value of a jack, queen or king, and"
-            f" the image {image} does not confirm a ten. {_RANK_CONFLICT_HINT}"
+            f" {image} does not confirm a ten. {_RANK_CONFLICT_HINT}"
         )
         raise RuleError("unknown_card", message)
 
 
 def _is_confirmation_of_ten(field: Field, source: Field) -> bool:
-    if {"10", "ten"} & set(map(str.lower, _FILE_NAME_WORD.findall(field.image_base_name or ""))):
+    words = _FILE_NAME_WORD.findall(_CONTENT_HASH.sub("", field.image_base_name or ""))
+    if {"10", "ten"} & set(map(str.lower, words)):
         return True
     if not field.card or field.card.rank != 10:
         return False
