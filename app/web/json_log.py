@@ -25,6 +25,15 @@ def _build_common_fields(record: logging.LogRecord) -> _Fields:
     }
 
 
+def _is_valid_json(value: object) -> bool:
+    """Return false for NaN, a circular reference or a key that JSON cannot represent."""
+    try:
+        json.dumps(value, allow_nan=False, default=str)
+    except TypeError, ValueError:
+        return False
+    return True
+
+
 class GeneralFormatter(JsonFormatter):
     """Keeps a record's extra fields. Unlike orjson, its encoder accepts any string and integer."""
 
@@ -38,8 +47,11 @@ class GeneralFormatter(JsonFormatter):
     def add_fields(
         self, log_data: _Fields, record: logging.LogRecord, message_dict: _Fields
     ) -> None:
+        other_fields: _Fields = {}
+        super().add_fields(other_fields, record, message_dict)
         log_data.update(_build_common_fields(record))
-        super().add_fields(log_data, record, message_dict)
+        for name, value in other_fields.items():
+            log_data.setdefault(name, value if _is_valid_json(value) else repr(value))
 
 
 class AccessFormatter(OrjsonFormatter):

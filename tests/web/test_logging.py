@@ -77,6 +77,8 @@ from card_referee.main import app
 logging.basicConfig()
 logging.getLogger("library").info("two\nlines \udcff", extra={"count": 2**70})
 warnings.warn("A warning.")
+for value in float("nan"), {(1, 2): 3}:
+    logging.warning("Extra fields.", extra={"level": 5, "value": value})
 threading.Thread(target=lambda: 1 / 0).start()
 app.get("/fail")(lambda: [].pop())
 """)
@@ -92,6 +94,8 @@ app.get("/fail")(lambda: [].pop())
     assert "uvicorn.access" not in [record["logger"] for record in records]
     assert records[0].items() >= {("message", "two\nlines \udcff"), ("count", 2**70)}
     assert "A warning." in records[1]["message"]
+    actual = [(record["level"], record["value"]) for record in records[2:4]]
+    assert actual == [("WARNING", "nan"), ("WARNING", "{(1, 2): 3}")]
     exceptions = [
         record["exception"].splitlines()[-1] for record in records if "exception" in record
     ]
