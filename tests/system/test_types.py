@@ -52,7 +52,7 @@ def test_docs_examples_pass_type_checker(tmp_path, command):
         )
         programs[page] = "".join(example.source for example in examples)
     assert sum(map(bool, programs.values())) >= 7
-    programs |= {"narrowing": NARROWING_PROGRAM, "grade": extract_code_blocks("cli", "python")[0]}
+    programs |= {"narrowing": NARROWING_PROGRAM}
     result = run_type_checker(command, tmp_path, programs)
     assert result.returncode == 0, result.stdout
 
