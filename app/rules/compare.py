@@ -15,7 +15,7 @@ INVALID_VERDICT: Final = "Input Error!"
 VERDICTS = {1: "Winner is A!", -1: "Winner is B!", 0: "Draw!"}  # By result code.
 
 SUITED_GAME = GAMES["poker_time"]
-_SUITED_GAMES_BY_TIE_BREAK = {
+SUITED_GAMES_BY_TIE_BREAK = {
     tie_break: SUITED_GAME.make_variation(tie_break, tie_break=tie_break)
     for tie_break in get_args(TieBreak)
 }
@@ -49,7 +49,7 @@ def compare_rank_only(player1: EvaluatedHand, player2: EvaluatedHand) -> Showdow
 
 
 def compare_suited(a: Hand, b: Hand, tie_break: TieBreak) -> ShowdownResult:
-    evaluator = _SUITED_GAMES_BY_TIE_BREAK[tie_break].evaluator
+    evaluator = SUITED_GAMES_BY_TIE_BREAK[tie_break].evaluator
     hands = evaluator.evaluate_three_cards(a), evaluator.evaluate_three_cards(b)
     return ShowdownResult(evaluator, hands)
 

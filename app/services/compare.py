@@ -39,7 +39,7 @@ class JudgedHand(TypedDict):
 
 
 def _serialize_hand(hand: EvaluatedHand) -> JudgedHand:
-    high, middle, low = hand.plays_as
+    high, middle, low = hand.plays_as  # This is faster than `get_card_names`.
     return {"cards": [high.name, middle.name, low.name], "category": hand.entry.category}
 
 

@@ -48,11 +48,11 @@ def run_solution(
     runs: dict[int, Run] = {}
     processes: dict[int, _Process] = {}
     pending_inputs, timeout_count = enumerate(inputs), 0
+    core_count = os.process_cpu_count() or 1
     with _defer_exit_signals() as signals:
         try:
             while len(runs) < len(inputs) and timeout_count < MAX_TIMEOUT_COUNT and not signals:
-                idle_core_count = (os.process_cpu_count() or 1) - len(processes)
-                for index, text in islice(pending_inputs, idle_core_count):
+                for index, text in islice(pending_inputs, core_count - len(processes)):
                     processes[index] = _Process(command, text, timeout_seconds)
                 time.sleep(_POLL_INTERVAL_SECONDS)
                 for index, process in list(processes.items()):

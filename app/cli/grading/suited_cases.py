@@ -4,8 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
 
-from ...rules.cards import DECK, Hand, sort_for_tie_break
-from ...rules.compare import SUITED_GAME, compare_suited, parse_rank_only_hand, parse_suited_hand
+from ...rules.cards import DECK, sort_for_tie_break
+from ...rules.compare import (
+    SUITED_GAME,
+    SUITED_GAMES_BY_TIE_BREAK,
+    compare_suited,
+    parse_rank_only_hand,
+    parse_suited_hand,
+)
 from ...rules.evaluator import EvaluatedHand
 from ...rules.ruleset import TieBreak
 from .case import Case
@@ -41,9 +47,7 @@ _OPPONENTS_BY_HAND_BY_DESCRIPTION = {
 
 
 def build_suited_cases(tie_break: TieBreak) -> list[Case]:
-    def evaluate_hand(hand: Hand) -> EvaluatedHand:
-        return compare_suited(hand, hand, tie_break).hands[0]
-
+    evaluate_hand = SUITED_GAMES_BY_TIE_BREAK[tie_break].evaluator.evaluate_three_cards
     # Flushes have their own cases. Otherwise they would be the extremes of all high-card groups.
     hands = [
         hand
