@@ -39,7 +39,7 @@ def build_rank_only_cases() -> list[Case]:
     for other_hand in ("8 5 3", "K 8 3", "K J 8"):
         add_hands("four cards of one rank", "8 8 8", other_hand)
 
-    for character, other_cards in product("01TBX", [("K", "4"), ("10", "4")]):
+    for character, other_cards in product("01TBIX", [("K", "4"), ("10", "4")]):
         for cards in insert_at_each_position(character, other_cards):
             builder.add_unshuffled("an unknown character", cards, _VALID_HAND)
     for character in "01X":

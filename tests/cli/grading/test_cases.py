@@ -118,6 +118,7 @@ BUGS = {
         "K-A-2 is a straight": ("+ 1 == hand[2]:", "+ 1 == hand[2] or hand == [2, 13, 14]:"),
         "six cards of a rank are valid": ("> 4", "== 5"),
         "a stray 0 is skipped": ('replace("10", "T")', 'replace("10", "T").replace("0", "")'),
+        "I is a jack": ('replace("10", "T")', 'replace("10", "T").replace("I", "J")'),
         "a fourth card is ignored": ('"T")]', '"T")][:3]'),
     },
     "suited": {
